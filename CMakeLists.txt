@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(orrery
+  VERSION 1.0.0
+  DESCRIPTION "An event-queue simulation kernel"
+  LANGUAGES CXX C)
+
+option(ORRERY_FORMATS "Build orrery::formats (needs nlohmann-json and inih)" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_TESTING "Build orrery::testing (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
+option(ORRERY_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(GNUInstallDirs)
+include(kernel/cmake/targets.cmake)
+
+add_subdirectory(kernel)
+if(ORRERY_SAMPLES)
+  add_subdirectory(samples)
+endif()
+if(ORRERY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ORRERY_BENCH)
+  add_subdirectory(bench)
+endif()
+if(ORRERY_INSTALL)
+  include(kernel/cmake/install.cmake)
+endif()

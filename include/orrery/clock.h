@@ -1,0 +1,155 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "orrery/detail/anchor.h"
+#include "orrery/detail/callback.h"
+#include "orrery/detail/export.h"
+#include "orrery/event.h"
+#include "orrery/kind.h"
+#include "orrery/pid.h"
+#include "orrery/rate.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+/// The most clocks that can lie between the root and an event, the event's own included.
+inline constexpr int max_clock_depth = 128;
+
+struct ClockOptions {
+  std::string_view name{};
+  Rate rate{};
+  /// If positive, events wait for the next multiple of this, in the parent's time, counted from
+  /// the clock's creation.
+  Duration check_every{};
+  /// What the clock reads at first. Not negative.
+  Duration start{};
+  bool paused = false;
+  /// Ends the clock when its last event or child clock ends, as a spell does.
+  bool end_when_drained = false;
+  /// Leaves the clock and everything beneath it out of saves.
+  bool transient = false;
+  /// Told when the clock ends, after the hooks of everything beneath it.
+  CancelHook on_cancel{};
+  /// Names a kind whose cancel hook is told instead, which lets the clock be saved.
+  Kind kind{};
+};
+
+/// A handle to a queue of events with its own time, which runs at an exact fraction of its
+/// parent's.
+///
+/// A refused call returns a null handle or false and tells the scheduler's error handler why.
+/// A handle is safe to keep after its clock, or its scheduler, has ended: changes are refused and
+/// queries give empty answers.
+class ORRERY_API Clock {
+ public:
+  Clock() = default;
+
+  /// Runs `work` once, `delay` from now. A negative delay means now; `never` parks the event.
+  template <Work W>
+  Pid after(Duration delay, W&& work) const {
+    if constexpr (detail::Bookable<W>) {
+      return book_after(delay.time(), detail::ops_for<std::decay_t<W>>).fill(std::forward<W>(work));
+    } else {
+      return after(delay, std::forward<W>(work), {});
+    }
+  }
+  template <Work W>
+  Pid after(Duration delay, W&& work, const EventOptions& options) const {
+    return add_after(delay.time(), detail::WorkRef(std::forward<W>(work)), options);
+  }
+
+  /// Runs `work` once, when this clock reads `time`. A past time means now.
+  template <Work W>
+  Pid at(Duration time, W&& work) const {
+    if constexpr (detail::Bookable<W>) {
+      return book_at(time.time(), detail::ops_for<std::decay_t<W>>).fill(std::forward<W>(work));
+    } else {
+      return at(time, std::forward<W>(work), {});
+    }
+  }
+  template <Work W>
+  Pid at(Duration time, W&& work, const EventOptions& options) const {
+    return add_at(time.time(), detail::WorkRef(std::forward<W>(work)), options);
+  }
+
+  /// Runs `work` every `period`, which must be positive, without drift.
+  template <Work W>
+  Pid every(Duration period, W&& work, const RepeatOptions& options = {}) const {
+    return add_every(period.time(), detail::WorkRef(std::forward<W>(work)), options);
+  }
+
+  [[nodiscard]] Clock add_clock(const ClockOptions& options = {}) const;
+
+  /// While an event runs, its clock reads the event's due time and each clock above reads the time
+  /// of the offer. Otherwise a clock reads its exact time, rounded down.
+  [[nodiscard]] Time now() const;
+
+  /// These four apply at once to the rest of every delay beneath the clock. The root refuses them.
+  bool set_rate(Rate rate) const;
+  bool pause() const;
+  bool resume() const;
+  /// Pids and remaining local delays are kept. A cycle is refused.
+  bool move_to(const Clock& parent) const;
+
+  /// Sets the clock forward. Events passed over run next, in order, each reading its own time.
+  bool jump(Duration distance) const;
+
+  /// The earliest pending event of that name on this clock, or null.
+  [[nodiscard]] Pid find(std::string_view name) const;
+
+  /// Cancels every pending event of that name on this clock, and returns how many there were.
+  std::size_t cancel(std::string_view name) const;
+
+  /// This clock's own pending events, in firing order.
+  [[nodiscard]] std::vector<EventInfo> events() const;
+
+  /// What `other` reads when this clock reads `time`, if no rate changes. Gives `never` for a time
+  /// that a stopped clock will not reach.
+  [[nodiscard]] Time convert(Duration time, const Clock& other) const;
+
+  /// The root time at which an event due here at `time` would run. Unlike `convert`, it counts the
+  /// waits for checks and is never in the past. A hold for input is taken to end now.
+  [[nodiscard]] Time root_due(Duration time) const;
+
+  [[nodiscard]] Pid pid() const { return pid_; }
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] Rate rate() const;
+  [[nodiscard]] Time check_every() const;
+  [[nodiscard]] bool paused() const;
+  /// Null for the root.
+  [[nodiscard]] Clock parent() const;
+  /// In the order in which they arrived.
+  [[nodiscard]] std::vector<Clock> children() const;
+
+  /// Null once the scheduler is destroyed, and on a thread that may not use it.
+  [[nodiscard]] Scheduler* scheduler() const;
+
+  /// Whether the clock still exists.
+  [[nodiscard]] bool alive() const;
+
+  /// Whether the handle is not null, which does not say that it is `alive()`.
+  explicit operator bool() const { return static_cast<bool>(pid_); }
+  friend bool operator==(const Clock&, const Clock&) = default;
+
+ private:
+  friend class Scheduler;
+  friend class core::Engine;
+  Clock(detail::Anchor anchor, Pid pid) : anchor_(std::move(anchor)), pid_(pid) {}
+
+  [[nodiscard]] detail::Booking book_after(Time delay, const detail::CallbackOps& ops) const;
+  [[nodiscard]] detail::Booking book_at(Time time, const detail::CallbackOps& ops) const;
+  Pid add_after(Time delay, const detail::WorkRef& work, const EventOptions& options) const;
+  Pid add_at(Time time, const detail::WorkRef& work, const EventOptions& options) const;
+  Pid add_every(Time period, const detail::WorkRef& work, const RepeatOptions& options) const;
+
+  detail::Anchor anchor_;
+  Pid pid_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "orrery/detail/export.h"
+#include "orrery/kind.h"
+#include "orrery/pid.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+class Clock;
+class Scheduler;
+namespace core {
+class Engine;
+}
+
+/// Orders events that are due at the same time: higher runs first.
+enum class Priority : std::uint8_t { lowest, lower, low, normal, high, higher, highest };
+
+/// What to do when the clock already has a pending event of the same name.
+enum class IfExists : std::uint8_t {
+  add,      ///< Schedule another beside it.
+  replace,  ///< Schedule this one and cancel the others.
+  extend,   ///< Add this one's delay (if continuous, its count) to the earliest and return that.
+  keep,     ///< Change nothing and return the earliest.
+};
+
+/// Told once if its event or clock is cancelled, but not when the scheduler is destroyed.
+using CancelHook = std::function<void(CancelReason)>;
+
+struct EventOptions {
+  /// Copied. An event of a kind is named after its kind by default.
+  std::string_view name{};
+  Priority priority = Priority::normal;
+  IfExists if_exists = IfExists::add;
+  /// Left out of saves; the game creates it again after a load.
+  bool transient = false;
+  CancelHook on_cancel{};
+};
+
+/// `EventOptions`, and what only a continuous event has.
+struct RepeatOptions {
+  std::string_view name{};
+  Priority priority = Priority::normal;
+  /// The delay before the first call; one period by default.
+  std::optional<Duration> first{};
+  /// The number of calls, at least 1; endless by default.
+  std::optional<std::int64_t> count{};
+  IfExists if_exists = IfExists::add;
+  bool transient = false;
+  CancelHook on_cancel{};
+};
+
+struct RescheduleOptions {
+  /// The event's priority from now on; unchanged by default.
+  std::optional<Priority> priority{};
+};
+
+/// A copy of the facts about one pending event.
+struct EventInfo {
+  Pid pid{};
+  Pid clock{};
+  std::string name{};
+  /// In its own clock's time.
+  Time due{};
+  Priority priority = Priority::normal;
+  /// Of two events with equal time and priority, the one with the lower number runs first.
+  std::uint64_t sequence = 0;
+  /// Empty for a one-shot event.
+  std::optional<Time> period{};
+  /// Empty for a closure.
+  std::string kind{};
+  std::string payload{};
+  bool transient = false;
+};
+
+/// The running event, as its callback sees it. It and its views are valid until the callback
+/// returns.
+class ORRERY_API Event {
+ public:
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+
+  [[nodiscard]] Pid pid() const;
+  [[nodiscard]] Clock clock() const;
+  [[nodiscard]] Scheduler& scheduler() const;
+  [[nodiscard]] std::string_view name() const;
+
+  /// The time this call was due, which is what its clock reads.
+  [[nodiscard]] Time now() const;
+
+  /// The number of this call of a continuous event, from 1. Always 1 for a one-shot event.
+  [[nodiscard]] std::int64_t call() const;
+
+  /// The time since a continuous event's last call, or since it was scheduled. Zero for a
+  /// one-shot event.
+  [[nodiscard]] Time elapsed() const;
+
+  /// The bytes of an event of a kind. Empty for a closure.
+  [[nodiscard]] std::string_view payload() const;
+
+  /// Replaces the bytes for the calls to come, which ends the view from `payload()`.
+  bool set_payload(std::string_view payload);
+
+  /// Runs this event again after `delay`, under the same pid. False if it was cancelled.
+  bool rearm(Duration delay);
+
+  /// Waits for input: puts this event back in its place and stops `clock`, which is the event's
+  /// own or one above it, until the event is released, rescheduled or cancelled. Holding the root
+  /// ends the run with `StopReason::waiting`. A hold is independent of `Clock::pause`.
+  bool hold(const Clock& clock);
+
+  /// Calls a kind's handler now with this event, for which `payload` and `set_payload` then mean
+  /// `work.payload`. It lets one kind wrap another, as a date schedule does.
+  bool delegate(Input& work);
+
+ private:
+  friend class core::Engine;
+  explicit Event(core::Engine& engine) : engine_(&engine) {}
+  ~Event() = default;
+
+  core::Engine* engine_;
+  Input* delegated_ = nullptr;
+};
+
+/// Takes nothing or an `Event&`, and returns nothing. It may be move-only.
+template <class F>
+concept Callback = requires(std::decay_t<F>& callback, Event& event) {
+  { callback(event) } -> std::same_as<void>;
+} || requires(std::decay_t<F>& callback) {
+  { callback() } -> std::same_as<void>;
+};
+
+/// What an event does: a callback or a `Kind`.
+template <class W>
+concept Work = Callback<W> || std::same_as<std::decay_t<W>, Kind>;
+
+}  // namespace orrery

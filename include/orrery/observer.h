@@ -1,0 +1,29 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include "orrery/detail/export.h"
+#include "orrery/event.h"
+#include "orrery/kind.h"
+
+namespace orrery {
+
+/// Watches a scheduler; see `Scheduler::add_observer`. An exception from one is reported and the
+/// run goes on.
+class ORRERY_API Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer();
+
+  virtual void before_event(const Event& /*event*/) {}
+  /// Called when the callback has returned or thrown.
+  virtual void after_event(const Event& /*event*/) {}
+  /// Called for each `Scheduler::input`, before its event is scheduled.
+  virtual void on_input(const Input& /*input*/) {}
+  /// Called before the error handler.
+  virtual void on_error(const absl::Status& /*error*/) {}
+};
+
+}  // namespace orrery

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+#include <absl/status/status.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <utility>
+
+#include "orrery/clock.h"
+#include "orrery/detail/callback.h"
+#include "orrery/detail/export.h"
+#include "orrery/event.h"
+#include "orrery/kind.h"
+#include "orrery/pid.h"
+#include "orrery/run.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+class Observer;
+class Section;
+
+using ErrorHandler = std::function<void(const absl::Status&)>;
+
+struct SchedulerOptions {
+  /// Told of every refused call and every exception from a callback. By default they are printed
+  /// to standard error.
+  ErrorHandler on_error{};
+  /// How long a chain, or how large a tree, of zero-delay events one event can start in an instant.
+  std::uint32_t zero_delay_limit = 1'000'000;
+  /// If set, events of equal time and priority run in an order drawn from this seed, which exposes
+  /// code that depends on their order.
+  std::optional<std::uint64_t> shuffle_ties{};
+};
+
+/// A world of clocks and events. It has no thread and no lock, and reads no wall clock.
+///
+/// A refused call returns a null handle or false and tells the error handler why. Destroying a
+/// scheduler destroys every callback and calls no hook; doing so from inside one of its own
+/// callbacks ends the program with a message.
+class ORRERY_API Scheduler {
+ public:
+  Scheduler();
+  explicit Scheduler(SchedulerOptions options);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler();
+
+  // The root clock.
+
+  [[nodiscard]] const Clock& root() const { return root_; }
+  [[nodiscard]] Time now() const;
+
+  template <Work W>
+  Pid after(Duration delay, W&& work) {
+    return root_.after(delay, std::forward<W>(work));
+  }
+  template <Work W>
+  Pid after(Duration delay, W&& work, const EventOptions& options) {
+    return root_.after(delay, std::forward<W>(work), options);
+  }
+  template <Work W>
+  Pid at(Duration time, W&& work) {
+    return root_.at(time, std::forward<W>(work));
+  }
+  template <Work W>
+  Pid at(Duration time, W&& work, const EventOptions& options) {
+    return root_.at(time, std::forward<W>(work), options);
+  }
+  template <Work W>
+  Pid every(Duration period, W&& work, const RepeatOptions& options = {}) {
+    return root_.every(period, std::forward<W>(work), options);
+  }
+  [[nodiscard]] Clock add_clock(const ClockOptions& options = {}) {
+    return root_.add_clock(options);
+  }
+
+  // Running. A run from inside a callback or hook is refused.
+
+  /// Runs everything due up to and including `time`, and leaves the root there.
+  RunResult run_until(Deadline time, const RunOptions& options = {});
+  RunResult run_for(Deadline duration, const RunOptions& options = {});
+  /// Runs until nothing is left, and leaves the root at the last event. So does a run to `never`.
+  RunResult run(const RunOptions& options = {});
+  /// Runs the next event. False if there was none that could run.
+  bool step();
+  /// Ends the current run when the current callback returns.
+  void stop();
+
+  /// The root time of the next callback. Empty if there is none, or while the root is held.
+  [[nodiscard]] std::optional<Time> next_due() const;
+  /// The events that have a call to come, on all clocks.
+  [[nodiscard]] std::size_t pending() const;
+
+  // By pid. A stale pid is no error: the call returns false or nothing.
+
+  /// Ends an event, or a clock and everything beneath it. Returns whether that stopped anything,
+  /// so false for a one-shot event that is already running.
+  bool cancel(Pid pid);
+  /// Moves an event to `delay` from now on its clock. It keeps its pid and goes behind its equals.
+  bool reschedule(Pid pid, Duration delay, RescheduleOptions options = {});
+  bool reschedule_at(Pid pid, Duration time, RescheduleOptions options = {});
+  /// Changes a continuous event's period. A call that is already queued keeps its time.
+  bool set_period(Pid pid, Duration period);
+  /// Ends the event's `Event::hold`, so that it runs again from the place it kept.
+  bool release(Pid pid);
+
+  /// The time until the event's next call, on its own clock; `never` if it is parked.
+  [[nodiscard]] std::optional<Time> remaining(Pid pid) const;
+  /// The name of an event or clock.
+  [[nodiscard]] std::string name(Pid pid) const;
+  [[nodiscard]] std::optional<EventInfo> info(Pid pid) const;
+
+  /// The clock with this pid, or null.
+  [[nodiscard]] Clock find_clock(Pid pid) const;
+  /// The clock with this name, or null. Of several, the one with the lowest pid.
+  [[nodiscard]] Clock find_clock(std::string_view name) const;
+
+  // Kinds.
+
+  /// Defines what events of `Kind{name}` do. A name can be defined once.
+  template <Callback F>
+  bool define_kind(std::string_view name, F&& handler, KindOptions options = {}) {
+    return add_kind(
+        name,
+        [callback = std::forward<F>(handler)](Event& event) mutable {
+          detail::call(callback, event);
+        },
+        std::move(options));
+  }
+  [[nodiscard]] bool has_kind(std::string_view name) const;
+  /// Forgets a kind and cancels its events, without telling the kind's own hook.
+  bool remove_kind(std::string_view name);
+  /// Schedules a kind on the root, now, as outside input: a `Recorder` keeps it for replay.
+  absl::Status input(const Input& input);
+
+  // Building on the scheduler.
+
+  void set_error_handler(ErrorHandler handler);
+  /// Counts an error and passes it to the error handler. An OK status is ignored.
+  void report(const absl::Status& error);
+
+  /// The observer or section is not owned: remove it before it is destroyed.
+  void add_observer(Observer& observer);
+  void remove_observer(Observer& observer);
+  /// Refuses a name that is taken.
+  bool add_section(std::string_view name, Section& section);
+  void remove_section(Section& section);
+
+  /// From now on, refuses calls from any other thread and says so on standard error. A default
+  /// id lifts that. A `Runner` does this for its scheduler.
+  void confine_to(std::thread::id thread);
+
+ private:
+  friend class core::Engine;
+  bool add_kind(std::string_view name, absl::AnyInvocable<void(Event&)> handler,
+                KindOptions options);
+
+  std::unique_ptr<core::Engine> engine_;
+  Clock root_;
+};
+
+}  // namespace orrery

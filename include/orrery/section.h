@@ -1,0 +1,67 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "orrery/detail/export.h"
+#include "orrery/pid.h"
+
+namespace orrery {
+
+/// What a save covers.
+struct SaveScope {
+  /// The whole world, rather than one exported subtree.
+  bool whole = true;
+  /// The clocks that are saved, parents first.
+  std::span<const Pid> clocks{};
+  /// Whether an event or clock is saved: false if it is transient or outside the subtree.
+  std::function<bool(Pid)> contains{};
+};
+
+/// What a load brings.
+struct LoadScope {
+  /// A whole world that replaces this one, rather than a subtree that joins it.
+  bool whole = true;
+  /// Whether the file brings the event or clock that had this pid.
+  std::function<bool(Pid)> contains{};
+  /// Reports that a saved event needs something this program has not defined, such as
+  /// "command 'dig'". Return the result if it is an error; otherwise the caller chose to drop the
+  /// event, and the load does so.
+  std::function<absl::Status(Pid event, std::string_view what)> unknown{};
+};
+
+/// State outside the scheduler that is saved and loaded with it; see `Scheduler::add_section`.
+/// `Actors`, `GameClock` and `Random` each keep one. A game's own state is usually simpler to pass
+/// as `SaveOptions::data`.
+class ORRERY_API Section {
+ public:
+  /// Gives the pid that a saved event or clock has now, or null if it did not arrive.
+  using PidMap = std::function<Pid(Pid saved)>;
+  /// Puts parsed state in place once the clocks and events are there. It must not fail.
+  using Commit = absl::AnyInvocable<void(const PidMap&)>;
+
+  Section() = default;
+  Section(const Section&) = delete;
+  Section& operator=(const Section&) = delete;
+  virtual ~Section();
+
+  /// Returns the state that belongs to the scope. An empty string is left out of the file.
+  [[nodiscard]] virtual absl::StatusOr<std::string> save(const SaveScope& scope) const = 0;
+
+  /// Parses and checks `bytes`, changing nothing, so that a failed load leaves all as it was.
+  /// They are empty when a whole world was saved without this section: start afresh then.
+  [[nodiscard]] virtual absl::StatusOr<Commit> prepare(std::string_view bytes,
+                                                       const LoadScope& scope) = 0;
+
+  /// Called with the one-shot events that fell due during skipped downtime. Those that no section
+  /// reschedules are cancelled.
+  virtual void skip(std::span<const Pid> /*missed*/) {}
+};
+
+}  // namespace orrery

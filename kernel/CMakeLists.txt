@@ -1,0 +1,18 @@
+find_package(absl CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+orrery_library(orrery orrery support core runner actor calendar frame sync script snapshot c)
+target_link_libraries(orrery
+  PUBLIC absl::any_invocable absl::status absl::statusor Threads::Threads
+  PRIVATE
+    absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+    absl::int128 absl::str_format absl::strings absl::time
+    $<BUILD_INTERFACE:Boost::headers>)
+
+if(ORRERY_FORMATS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
+  add_subdirectory(formats)
+endif()
+if(ORRERY_TESTING AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/testing/CMakeLists.txt)
+  add_subdirectory(testing)
+endif()

@@ -1,0 +1,111 @@
+#include "core/bucket_sort.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+namespace orrery::core {
+namespace {
+
+constexpr std::size_t most_for_insertion = 8;
+
+void sort_by_comparison(std::span<Entry> entries) {
+  std::ranges::sort(entries, [](const Entry& a, const Entry& b) { return before(a, b); });
+}
+
+/// Puts `entry` among the `count` sorted entries at `first`, and returns how many it passed.
+ORRERY_INLINE std::size_t insert(Entry* first, std::size_t count, const Entry entry) {
+  std::size_t at = count;
+  for (; at > 0 && before(entry, first[at - 1]); --at) first[at] = first[at - 1];
+  first[at] = entry;
+  return count - at;
+}
+
+/// An insertion sort that gives up, for a general one, if the entries are far from their places.
+void finish_sorting(std::span<Entry> entries) {
+  std::size_t moves = 0;
+  for (std::size_t next = 1; next < entries.size(); ++next) {
+    if (!before(entries[next], entries[next - 1])) continue;
+    moves += insert(entries.data(), next, entries[next]);
+    if (moves > 8 * entries.size()) {
+      sort_by_comparison(entries);
+      return;
+    }
+  }
+}
+
+/// A stable counting sort on the leading bits of each time, with more bins than entries.
+void distribute(Bucket& bucket, std::span<Entry> out, Time earliest, Time latest, ChunkPool& pool) {
+  const auto range = static_cast<std::uint64_t>((latest - earliest).count());
+  const int bin_bits = static_cast<int>(std::bit_width(2 * out.size() - 1));
+  const auto shift =
+      static_cast<unsigned>(std::max(static_cast<int>(std::bit_width(range)) - bin_bits, 0));
+  const auto bin_of = [&](const Entry& entry) {
+    return static_cast<std::uint64_t>((entry.time - earliest).count()) >> shift;
+  };
+
+  static_assert(most_sortable <= std::numeric_limits<std::uint16_t>::max());
+  std::array<std::uint16_t, 2 * most_sortable> storage;  // NOLINT(*-member-init): filled below
+  const std::span starts(storage.data(), (range >> shift) + 1);
+  std::ranges::fill(starts, 0);
+  bucket.for_each([&](const Entry& entry) { ++starts[bin_of(entry)]; });
+  std::uint16_t total = 0;
+  for (std::uint16_t& start : starts) total += std::exchange(start, total);
+  bucket.drain(pool, [&](const Entry& entry) { out[starts[bin_of(entry)]++] = entry; });
+}
+
+bool in_order(const Bucket& instant) {
+  Order last = 0;
+  return instant.scan([&](std::span<const Entry> entries) {
+    return std::ranges::all_of(entries, [&](const Entry& entry) {
+      return std::exchange(last, entry.order) <= entry.order;
+    });
+  });
+}
+
+}  // namespace
+
+void sort_into(Bucket& bucket, std::span<Entry> sorted, ChunkPool& pool) {
+  std::size_t count = 0;
+  if (sorted.size() <= most_for_insertion) {
+    bucket.drain(pool, [&](const Entry& entry) { insert(sorted.data(), count++, entry); });
+    return;
+  }
+  Time earliest = never;
+  Time latest = Time::zero();
+  bucket.for_each([&](const Entry& entry) {
+    earliest = std::min(earliest, entry.time);
+    latest = std::max(latest, entry.time);
+  });
+  if (earliest == latest) {
+    bucket.drain(pool, [&](const Entry& entry) { sorted[count++] = entry; });
+  } else {
+    distribute(bucket, sorted, earliest, latest, pool);
+  }
+  finish_sorting(sorted);
+}
+
+void sort_instant(Bucket& bucket, ChunkPool& pool) {
+  if (in_order(bucket)) return;
+  // Events of one priority arrive in order, so only offers are left to compare.
+  std::array<Bucket, static_cast<std::size_t>(Priority::highest) + 1> by_priority{};
+  bucket.drain(pool, [&](const Entry& entry) {
+    by_priority[entry.order >> sequence_bits].append(entry, pool);
+  });
+  const auto put_back = [&](const Entry& entry) { bucket.append(entry, pool); };
+  for (Bucket& part : by_priority) {
+    if (in_order(part)) {
+      part.drain(pool, put_back);
+      continue;
+    }
+    std::vector<Entry> entries;
+    entries.reserve(part.size());
+    part.drain(pool, [&](const Entry& entry) { entries.push_back(entry); });
+    std::ranges::sort(entries, {}, &Entry::order);
+    std::ranges::for_each(entries, put_back);
+  }
+}
+
+}  // namespace orrery::core

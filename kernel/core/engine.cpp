@@ -1,0 +1,196 @@
+#include "core/engine.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "support/text.h"
+
+namespace orrery::core {
+
+using support::cat;
+using support::quote;
+
+void print_error(const absl::Status& error) {
+  const std::string line = cat("orrery: ", error.message(), "\n");
+  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
+}
+
+Engine::Engine(Scheduler& scheduler, SchedulerOptions options)
+    : sequencer_{.shuffle = options.shuffle_ties},
+      scheduler_(&scheduler),
+      on_error_(std::move(options.on_error)),
+      guard_(options.zero_delay_limit) {}
+
+bool Engine::on_thread(std::thread::id owner) {
+  if (owner == std::this_thread::get_id()) return true;
+  // The error handler belongs to the other thread too.
+  print_error(absl::FailedPreconditionError(
+      "a call was refused: the scheduler belongs to another thread; post work to its Runner"));
+  return false;
+}
+
+void Engine::report(const absl::Status& error) {
+  if (error.ok()) return;
+  ++errors_;
+  // An error made while handling an error is printed, or the two could go on for ever.
+  if (std::exchange(reporting_, true)) {
+    print_error(error);
+    return;
+  }
+  tell_observers([&](Observer& observer) { observer.on_error(error); });
+  try {
+    // A copy, since the handler may replace itself.
+    const ErrorHandler handler = on_error_ ? on_error_ : print_error;
+    handler(error);
+  } catch (...) {
+    print_error(error);
+    print_error(support::exception_status("the error handler"));
+  }
+  reporting_ = false;
+}
+
+bool Engine::refuse(absl::StatusCode code, std::string_view call, std::string_view why) {
+  const std::string where = running_.slot == nullptr ? "" : cat(" (in ", describe_running(), ")");
+  report(absl::Status(code, cat(call, ": ", why, where)));
+  return false;
+}
+
+std::string describe(Pid pid, std::string_view name) {
+  const std::string_view noun = is_clock(pid) ? "clock " : "event ";
+  if (name.empty()) return cat(noun, pid.value());
+  return cat(noun, quote(name), " (pid ", pid.value(), ")");
+}
+
+std::string Engine::describe_running() const {
+  return cat(describe(running_.pid, name_of(*running_.slot)), " at ", support::format_time(now()));
+}
+
+ClockNode* Engine::require(const Clock& clock, std::string_view call) {
+  if (clock.anchor_.get<Engine>() != this) {
+    refuse(absl::StatusCode::kInvalidArgument, call,
+           clock ? "the clock belongs to another scheduler" : "the clock is null");
+    return nullptr;
+  }
+  ClockNode* const node = clocks_.find(clock.pid());
+  if (node == nullptr) {
+    refuse(absl::StatusCode::kFailedPrecondition, call, describe(clock.pid(), {}) + " has ended");
+  }
+  return node;
+}
+
+void Engine::refuse_missing(const Clock& clock, Engine* engine, std::string_view call) {
+  if (engine != nullptr) {
+    engine->require(clock, call);
+  } else if (clock.anchor_.get<Engine>() == nullptr) {
+    print_error(absl::FailedPreconditionError(
+        cat(call, clock ? ": the clock's scheduler has been destroyed" : ": the clock is null")));
+  }
+}
+
+void Engine::set_error_handler(ErrorHandler handler) { on_error_.swap(handler); }
+
+void Engine::add_observer(Observer& observer) {
+  if (std::ranges::find(observers_, &observer) != observers_.end()) return;
+  if (!busy()) std::erase(observers_, nullptr);
+  observers_.push_back(&observer);
+  ++observer_count_;
+  attention_ = true;
+}
+
+void Engine::remove_observer(const Observer& observer) {
+  const auto found = std::ranges::find(observers_, &observer);
+  if (found == observers_.end()) return;
+  *found = nullptr;
+  --observer_count_;
+}
+
+bool Engine::add_section(std::string_view name, Section& section) {
+  if (name.empty() || name.size() > max_name_bytes) {
+    return refuse(absl::StatusCode::kInvalidArgument, "add_section",
+                  cat("a name must have 1 to ", max_name_bytes, " bytes"));
+  }
+  return sections_.emplace(name, &section).second ||
+         refuse(absl::StatusCode::kAlreadyExists, "add_section",
+                cat("this scheduler already has a section named ", quote(name)));
+}
+
+void Engine::remove_section(const Section& section) {
+  absl::erase_if(sections_, [&](const auto& named) { return named.second == &section; });
+}
+
+bool Engine::add_kind(KindRecord kind) {
+  if (kind.name.empty() || kind.name.size() > max_name_bytes) {
+    return refuse(absl::StatusCode::kInvalidArgument, "define_kind",
+                  cat("a name must have 1 to ", max_name_bytes, " bytes"));
+  }
+  if (has_kind(kind.name)) {
+    return refuse(absl::StatusCode::kAlreadyExists, "define_kind",
+                  cat("the kind ", quote(kind.name), " is already defined"));
+  }
+  kinds_.add(std::move(kind));
+  return true;
+}
+
+bool Engine::remove_kind(std::string_view name) {
+  const Index kind = kinds_.find(name);
+  if (kind == no_index) return false;
+  kinds_.remove(kind);
+  std::vector<Pid> doomed;
+  for (Index index = 0; index < events_.size(); ++index) {
+    const Slot& slot = events_[index];
+    if (slot.order != no_order && slot.has_extra() && events_.extra(slot).facts.kind == kind) {
+      doomed.push_back(events_.pid(index));
+    }
+  }
+  for (Index index = 0; index < clocks_.size(); ++index) {
+    const ClockNode& clock = clocks_[index];
+    if (clock.extra != no_index && events_.extra(clock.extra).facts.kind == kind) {
+      doomed.push_back(clock.pid());
+    }
+  }
+  // No hook may run until all have ended: it could reschedule one.
+  const bool was_burying = std::exchange(burying_, true);
+  for (const Pid pid : doomed) {
+    // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
+    const bool cancelled = cancel_in_full(pid, CancelReason::cancelled);
+    if (!cancelled && events_.find(pid) != nullptr) end_event(index_of(pid), std::nullopt);
+  }
+  burying_ = was_burying;
+  bury();
+  if (!busy()) kinds_.sweep();
+  return true;
+}
+
+absl::Status Engine::check_name_and_kind(std::string_view name, const Kind* kind,
+                                         Index& kind_index) const {
+  if (name.size() > max_name_bytes) {
+    return absl::InvalidArgumentError(
+        cat("the name has ", name.size(), " bytes, but the limit is ", max_name_bytes));
+  }
+  if (kind == nullptr) return absl::OkStatus();
+  kind_index = kinds_.find(kind->name);
+  if (kind_index == no_index) {
+    return absl::NotFoundError(cat("the kind ", quote(kind->name), " is not defined"));
+  }
+  if (kind->payload.size() > max_payload_bytes) {
+    return absl::InvalidArgumentError(cat("the payload of ", quote(kind->name), " has ",
+                                          kind->payload.size(), " bytes, but the limit is ",
+                                          max_payload_bytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Engine::input(const Input& input) {
+  if (in_event_) {
+    return absl::FailedPreconditionError("input comes from outside: in a callback, use after()");
+  }
+  const Kind kind{input.kind, input.payload};
+  Index kind_index = no_index;
+  if (absl::Status status = check_name_and_kind({}, &kind, kind_index); !status.ok()) return status;
+  tell_observers([&](Observer& observer) { observer.on_input(input); });
+  schedule(clocks_.root(), {}, detail::WorkRef(kind));
+  return absl::OkStatus();
+}
+
+}  // namespace orrery::core

@@ -1,0 +1,308 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/status/status.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "core/clock_tree.h"
+#include "core/entry.h"
+#include "core/event_store.h"
+#include "core/kind_table.h"
+#include "core/name_index.h"
+#include "core/zero_delay_guard.h"
+#include "orrery/observer.h"
+#include "orrery/scheduler.h"
+#include "support/builtins.h"
+
+namespace orrery::core {
+
+/// One event to schedule, whichever call asked for it.
+struct Request {
+  /// A delay, or with `absolute` a time.
+  Time when{};
+  bool absolute = false;
+  /// Set for a continuous event.
+  std::optional<Time> period{};
+  std::int64_t count = endless;
+  std::string_view name{};
+  Priority priority = Priority::normal;
+  IfExists if_exists = IfExists::add;
+  bool transient = false;
+  const CancelHook* on_cancel = nullptr;
+};
+
+/// Everything behind a `Scheduler`. Each group of functions below has its own source file.
+///
+/// User code (callbacks, hooks, destructors, the error handler) may call back in at any time, so
+/// it is only ever run when the tables are consistent, and never under a reference that it could
+/// make stale.
+class Engine {
+ public:
+  Engine(Scheduler& scheduler, SchedulerOptions options);
+
+  /// Null if the handle is, or its scheduler is gone, or this thread may not use it.
+  static ORRERY_INLINE Engine* of(const Clock& clock) {
+    auto* const engine = clock.anchor_.get<Engine>();
+    return engine == nullptr ? nullptr : engine->admit();
+  }
+
+  [[nodiscard]] Scheduler& scheduler() const { return *scheduler_; }
+  [[nodiscard]] Clock handle(Pid clock) const { return {scheduler_->root_.anchor_, clock}; }
+  [[nodiscard]] ClockTree& clocks() { return clocks_; }
+  [[nodiscard]] Time now() const { return clocks_.root().reading; }
+  /// Whether user code called by the engine is on the stack.
+  [[nodiscard]] bool busy() const { return in_run_ || burying_ || reporting_; }
+
+  // engine.cpp: errors, threads, observers, sections and kinds.
+
+  void report(const absl::Status& error);
+  /// Reports a refused call, naming the running event, and returns false.
+  bool refuse(absl::StatusCode code, std::string_view call, std::string_view why);
+  /// The clock behind a handle of this scheduler; otherwise refuses `call` and returns null.
+  ClockNode* require(const Clock& clock, std::string_view call);
+  /// Refuses a call on a handle that leads to no clock. `engine` is what `of` gave.
+  static void refuse_missing(const Clock& clock, Engine* engine, std::string_view call);
+  void set_error_handler(ErrorHandler handler);
+  void confine_to(std::thread::id thread) { owner_.store(thread, std::memory_order_release); }
+  void add_observer(Observer& observer);
+  void remove_observer(const Observer& observer);
+  bool add_section(std::string_view name, Section& section);
+  void remove_section(const Section& section);
+  bool add_kind(KindRecord kind);
+  bool remove_kind(std::string_view name);
+  [[nodiscard]] bool has_kind(std::string_view name) const { return kinds_.find(name) != no_index; }
+  absl::Status input(const Input& input);
+
+  // engine_schedule.cpp: making and moving events.
+
+  ORRERY_INLINE detail::Booking book(ClockNode& clock, Time now, Time due,
+                                     const detail::CallbackOps& ops);
+  Pid schedule(ClockNode& clock, const Request& request, const detail::WorkRef& work);
+  bool reschedule(Pid pid, Time when, bool absolute, RescheduleOptions options);
+  bool set_period(Pid pid, Time period);
+
+  // engine_cancel.cpp: ending events and clocks.
+
+  ORRERY_INLINE bool cancel(Pid pid);
+  std::size_t cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
+                           Pid spared);
+
+  // engine_clocks.cpp: making and changing clocks.
+
+  Pid add_clock(ClockNode& parent, const ClockOptions& options);
+  bool set_rate(ClockNode& clock, Rate rate);
+  bool set_paused(ClockNode& clock, bool paused);
+  bool move(ClockNode& clock, ClockNode& parent);
+  bool jump(ClockNode& clock, Time distance);
+  bool release(Pid pid);
+
+  // engine_run.cpp: running.
+
+  RunResult run_until(Time time, const RunOptions& options);
+  void stop();
+  std::optional<Time> next_due();
+
+  // engine_query.cpp: looking things up.
+
+  [[nodiscard]] std::size_t pending() const;
+  [[nodiscard]] std::optional<Time> remaining(Pid pid) const;
+  [[nodiscard]] std::string_view name(Pid pid) const;
+  [[nodiscard]] std::optional<EventInfo> info(Pid pid) const;
+  [[nodiscard]] std::vector<EventInfo> events(const ClockNode& clock) const;
+  [[nodiscard]] Pid find_event(ClockNode& clock, std::string_view name);
+  [[nodiscard]] Pid find_clock(std::string_view name) const;
+
+ private:
+  friend class orrery::Event;
+  friend class Archivist;
+
+  /// What the running callback has done to its own event.
+  enum class Fate : std::uint8_t { open, queued, ended };
+
+  struct Running {
+    /// Null between callbacks.
+    Slot* slot = nullptr;
+    Pid pid;
+    Pid clock;
+    Time due{};
+    ZeroDelayGuard::Member member;
+    Fate fate = Fate::open;
+    bool held = false;
+    /// As `Ended::reason`, when the fate is `ended`.
+    std::optional<CancelReason> reason;
+  };
+
+  /// An event or clock that has ended, but whose hook and destructor have yet to run.
+  struct Ended {
+    Pid pid;
+    Index extra = no_index;
+    /// Empty if it ran its course.
+    std::optional<CancelReason> reason;
+  };
+
+  // engine.cpp
+  ORRERY_INLINE Engine* admit() {
+    const std::thread::id owner = owner_.load(std::memory_order_acquire);
+    return owner == std::thread::id() || on_thread(owner) ? this : nullptr;
+  }
+  static bool on_thread(std::thread::id owner);
+  [[nodiscard]] std::string describe_running() const;
+  template <class Tell>
+  void tell_observers(const Tell& tell);
+  absl::Status check_name_and_kind(std::string_view name, const Kind* kind,
+                                   Index& kind_index) const;
+
+  // engine_schedule.cpp
+  ORRERY_INLINE void enqueue(ClockNode& clock, Index index, Slot& slot, Time due, Order order) {
+    slot.due = due;
+    slot.order = order;
+    clocks_.push(clock, {due, order, index, 0});
+  }
+  detail::Booking book_without_delay(ClockNode& clock, Time now, const detail::CallbackOps& ops);
+  absl::Status check(const Request& request, const detail::WorkRef& work, Index& kind) const;
+  bool admit_zero_delay(std::string_view name);
+  Pid add_event(ClockNode& clock, const Request& request, const detail::WorkRef& work, Index kind);
+  void extend(Pid pid, const Request& request, Time now);
+  void make_kind(Slot& slot, Index kind, std::string_view payload);
+
+  // engine_cancel.cpp
+  bool cancel_in_full(Pid pid, CancelReason reason);
+  void end_queued(Index index, CancelReason reason);
+  void end_event(Index index, std::optional<CancelReason> reason);
+  void end_clock(ClockNode& clock, CancelReason reason);
+  void end_subtree(ClockNode& clock, CancelReason reason);
+  void end_if_drained(Pid clock);
+  void bury();
+  void run_hook(const Ended& ended);
+
+  // engine_clocks.cpp
+  bool changeable(const ClockNode& clock, std::string_view call);
+  void update_stopped(ClockNode& clock);
+  bool hold(ClockNode& clock);
+  void add_hold(Pid event, ClockNode& clock);
+  void drop_hold(Pid event);
+
+  // engine_run.cpp
+  template <bool Watched>
+  std::optional<StopReason> run_events(Time limit, const RunOptions& options, std::size_t& total);
+  template <bool Watched>
+  void fire(ClockNode& clock, const Entry& entry);
+  void repeat(ClockNode& clock, Index index, Slot& slot);
+  void conclude();
+  void fail();
+  bool condition_holds(const RunOptions& options);
+
+  // engine_query.cpp
+  [[nodiscard]] bool is_queued(const Slot& slot) const {
+    return &slot != running_.slot || running_.fate == Fate::queued;
+  }
+  /// Whether the running event will be called again unless its callback intervenes.
+  [[nodiscard]] ORRERY_INLINE bool running_repeats() const {
+    if (!running_.slot->has_extra()) return false;
+    const Extra::Facts& facts = events_.extra(*running_.slot).facts;
+    return facts.period != Time::zero() && facts.calls < facts.count - 1;
+  }
+  /// The entry of an event's next call; empty for a running event with none to come.
+  [[nodiscard]] std::optional<Entry> next_call(Index index) const;
+  [[nodiscard]] std::string_view name_of(const Extra& extra) const;
+  [[nodiscard]] std::string_view name_of(const Slot& slot) const;
+  /// The next calls of the clock's events of that name, in firing order, in `scratch_`.
+  void list_named(ClockNode& clock, std::string_view name);
+  void index_event(Index index);
+  void unindex_event(Index index);
+  void index_clock(const ClockNode& clock);
+  void unindex_clock(const ClockNode& clock);
+
+  std::atomic<std::thread::id> owner_;
+  Running running_;
+  Sequencer sequencer_;
+  /// Events that have not ended, the running one included.
+  std::size_t event_count_ = 0;
+  /// Set when the run loop must look up: for a stop, a hold on the root, or a new observer.
+  bool attention_ = false;
+  bool stop_requested_ = false;
+  bool in_run_ = false;
+  bool in_event_ = false;
+  bool burying_ = false;
+  bool reporting_ = false;
+  Event event_{*this};
+  EventStore events_;
+  ClockTree clocks_{events_};
+
+  Scheduler* scheduler_;
+  ErrorHandler on_error_;
+  std::size_t errors_ = 0;
+  ZeroDelayGuard guard_;
+  KindTable kinds_;
+  NameIndex event_names_;
+  NameIndex clock_names_;
+  /// Each event that holds a clock, and that clock.
+  absl::btree_map<Pid, Pid> holds_;
+  Pid root_holder_;
+  /// The holds of events that ended with their clock, until the tree is whole again.
+  std::vector<Pid> orphaned_holds_;
+  std::vector<Ended> ended_;
+  std::vector<Entry> scratch_;
+  /// A removed observer leaves a null behind, since the list may be in use.
+  std::vector<Observer*> observers_;
+  std::size_t observer_count_ = 0;
+  absl::btree_map<std::string, Section*> sections_;
+};
+
+ORRERY_INLINE detail::Booking Engine::book(ClockNode& clock, Time now, Time due,
+                                           const detail::CallbackOps& ops) {
+  if (due <= now) [[unlikely]] {
+    return book_without_delay(clock, now, ops);
+  }
+  const Index index = events_.vacant();
+  Slot& slot = events_[index];
+  events_.take(slot);
+  slot.ops = &ops;
+  slot.link = clock.self;
+  ++event_count_;
+  enqueue(clock, index, slot, due, sequencer_.next(Priority::normal));
+  clocks_.offer(clock);
+  return {event_pid(index, slot.generation), slot.storage.data()};
+}
+
+ORRERY_INLINE bool Engine::cancel(Pid pid) {
+  // The short way, for a plain event on the root that has no destructor to run.
+  Slot* const slot = events_.find(pid);
+  if (slot == nullptr || slot->link != 0 || slot->ops->destroy != nullptr ||
+      slot == running_.slot) {
+    return cancel_in_full(pid, CancelReason::cancelled);
+  }
+  EventStore::end(*slot);
+  events_.give_back(index_of(pid), *slot);
+  --event_count_;
+  clocks_.abandon(clocks_.root());
+  return true;
+}
+
+template <class Tell>
+void Engine::tell_observers(const Tell& tell) {
+  // By index: an observer may add another.
+  for (std::size_t at = 0; at < observers_.size(); ++at) {  // NOLINT(modernize-loop-convert)
+    try {
+      if (observers_[at] != nullptr) tell(*observers_[at]);
+    } catch (...) {
+      report(support::exception_status("an observer"));
+    }
+  }
+}
+
+/// As "event 'bomb' (pid 2)".
+std::string describe(Pid pid, std::string_view name);
+
+/// Says on standard error why a call was refused when there is no scheduler to tell.
+void print_error(const absl::Status& error);
+
+}  // namespace orrery::core

@@ -1,0 +1,64 @@
+#include "core/event_store.h"
+
+#include <utility>
+
+namespace orrery::core {
+namespace {
+
+/// Empties a string, keeping its memory for the next event unless that is a lot.
+void recycle(std::string& text) {
+  constexpr std::size_t most_kept = 256;
+  text.clear();
+  if (text.capacity() > most_kept) text.shrink_to_fit();
+}
+
+}  // namespace
+
+// Slot 0 is never used, so that no event has the null pid.
+EventStore::EventStore() { slots_.grow(); }
+
+EventStore::~EventStore() {
+  for (Index index = 0; index < slots_.size(); ++index) {
+    Slot& slot = slots_[index];
+    if (slot.ops != nullptr && slot.ops->destroy != nullptr) slot.ops->destroy(slot.storage.data());
+  }
+}
+
+void EventStore::grow() { free_ = slots_.grow(); }
+
+Extra& EventStore::ensure_extra(Slot& slot) {
+  if (!slot.has_extra()) {
+    const Index index = extras_.take();
+    extras_[index].facts.clock = std::exchange(slot.link, index | Slot::extra_flag);
+  }
+  return extra(slot);
+}
+
+void EventStore::give_back_extra(Index extra_index) {
+  Extra& old = extras_[extra_index];
+  old.facts = {};
+  recycle(old.name);
+  recycle(old.payload);
+  extras_.give_back(extra_index);
+}
+
+void EventStore::set_hook(Extra& owner, const CancelHook& hook) {
+  if (!hook) return;
+  owner.facts.hook = hooks_.take();
+  hooks_[owner.facts.hook] = hook;
+}
+
+CancelHook EventStore::take_hook(Extra& owner) {
+  const Index index = std::exchange(owner.facts.hook, no_index);
+  if (index == no_index) return nullptr;
+  hooks_.give_back(index);
+  return std::exchange(hooks_[index], nullptr);
+}
+
+void EventStore::reset(Index count) {
+  slots_.clear();
+  while (slots_.size() < count) slots_.grow();
+  free_ = no_index;
+}
+
+}  // namespace orrery::core

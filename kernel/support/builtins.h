@@ -1,0 +1,21 @@
+#pragma once
+
+// Every compiler built-in and attribute that the kernel uses. None changes a result.
+
+#if defined(__GNUC__)
+#define ORRERY_INLINE __attribute__((always_inline)) inline
+#define ORRERY_NOINLINE __attribute__((noinline))
+#else
+#define ORRERY_INLINE inline
+#define ORRERY_NOINLINE
+#endif
+
+namespace orrery::support {
+
+ORRERY_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace orrery::support

@@ -1,0 +1,69 @@
+#include "support/text.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/time/time.h>
+
+#include <array>
+#include <cstdint>
+#include <exception>
+
+namespace orrery::support {
+
+std::size_t utf8_length(std::string_view text) {
+  if (text.empty()) return 0;
+  const auto lead = static_cast<std::uint8_t>(text.front());
+  if (lead < 0x80) return 1;
+  if (lead < 0xC0 || lead > 0xF4) return 0;
+  const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
+  if (text.size() < length) return 0;
+  std::uint32_t code = lead & (0x7FU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    const auto byte = static_cast<std::uint8_t>(next);
+    if ((byte & 0xC0U) != 0x80) return 0;
+    code = code << 6U | (byte & 0x3FU);
+  }
+  constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+  return code < least.at(length) || code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  std::string out = "'";
+  while (!text.empty() && out.size() <= longest) {
+    const auto byte = static_cast<std::uint8_t>(text.front());
+    const std::size_t length = utf8_length(text);
+    const bool control = byte < 0x20 || byte == 0x7F ||
+                         (length == 2 && byte == 0xC2 && static_cast<std::uint8_t>(text[1]) < 0xA0);
+    if (length == 0 || control) {
+      absl::StrAppend(&out, "\\x", absl::Hex(byte, absl::kZeroPad2));
+      text.remove_prefix(1);
+    } else {
+      out += text.substr(0, length);
+      text.remove_prefix(length);
+    }
+  }
+  return out + (text.empty() ? "'" : "...'");
+}
+
+std::string format_time(Time time) {
+  if (time == never) return "never";
+  return time == Time::zero() ? "0s" : absl::FormatDuration(absl::FromChrono(time));
+}
+
+absl::Status with_context(std::string_view context, const absl::Status& status) {
+  if (status.ok()) return status;
+  return {status.code(), cat(context, ": ", status.message())};
+}
+
+absl::Status exception_status(std::string_view who) {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return absl::InternalError(cat(who, " threw: ", error.what()));
+  } catch (...) {
+    return absl::InternalError(cat(who, " threw something that is no std::exception"));
+  }
+}
+
+}  // namespace orrery::support
