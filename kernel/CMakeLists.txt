@@ -2,7 +2,8 @@ find_package(absl CONFIG REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-orrery_library(orrery orrery support core runner actor calendar frame sync script snapshot c)
+orrery_library(orrery orrery support core runner actor calendar frame sync script snapshot
+  random trace c)
 target_link_libraries(orrery
   PUBLIC absl::any_invocable absl::status absl::statusor Threads::Threads
   PRIVATE

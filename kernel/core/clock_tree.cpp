@@ -50,22 +50,33 @@ Time ClockTree::root_due(const ClockNode& clock, Time time, Holds holds) const {
   return root_due(parent, offer_time(clock, timebase.reaches(time), already_run), holds);
 }
 
+// Returns whether the parent's queue changed.
+ORRERY_INLINE bool ClockTree::offer_once(ClockNode& clock, ClockNode& parent) {
+  const Entry& head = top(clock);
+  const Time old_head_time = std::exchange(clock.head_time, head.time);
+  if (head.time == old_head_time && head.order == clock.offer_order) return false;
+  if (head.time < old_head_time) clock.already_run = now(parent);
+  const Time time = offer_time(clock, clock.timebase.reaches(head.time), clock.already_run);
+  const Order order = time == never ? no_order : head.order;
+  if (order == no_order && !clock.offered()) return false;
+
+  clock.stamp += 2;
+  if (std::exchange(clock.offer_order, order) != no_order) abandon(parent);
+  if (order != no_order) push(parent, {time, order, clock.self, clock.stamp});
+  return true;
+}
+
 void ClockTree::offer_upwards(ClockNode* clock) {
   do {
-    const Entry& head = top(*clock);
-    const Time old_head_time = std::exchange(clock->head_time, head.time);
-    if (head.time == old_head_time && head.order == clock->offer_order) return;
-    if (head.time < old_head_time) clock->already_run = now(parent_of(*clock));
-    const Time time = offer_time(*clock, clock->timebase.reaches(head.time), clock->already_run);
-    const Order order = time == never ? no_order : head.order;
-    if (order == no_order && !clock->offered()) return;
-
     ClockNode& parent = parent_of(*clock);
-    clock->stamp += 2;
-    if (std::exchange(clock->offer_order, order) != no_order) abandon(parent);
-    if (order != no_order) push(parent, {time, order, clock->self, clock->stamp});
+    if (!offer_once(*clock, parent)) return;
     clock = &parent;
   } while (!clock->is_root());
+}
+
+void ClockTree::offer_restored(ClockNode& clock) {
+  clock.head_time = Time::min();
+  offer_once(clock, parent_of(clock));
 }
 
 void ClockTree::withdraw(ClockNode& clock) {

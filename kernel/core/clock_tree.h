@@ -190,12 +190,14 @@ class ClockTree {
     }
   }
 
-  // For a load, when only the root is left.
+  // For a load.
 
-  /// Makes `count` nodes, none of them on the free list.
+  /// Forgets every clock and makes `count` nodes, none of them on the free list.
   void reset(Index count);
   void give_back(Index index);
   ClockNode& add_at(Index index, ClockNode& parent);
+  /// Makes a clock's first offer, keeping its `already_run`. Children come before parents.
+  void offer_restored(ClockNode& clock);
 
  private:
   /// Loads what the coming entries will read, in three steps, since each leads to the next.
@@ -219,6 +221,7 @@ class ClockTree {
     return first.is_offer() || first.time == never ? nullptr : &(*events_)[first.index];
   }
 
+  bool offer_once(ClockNode& clock, ClockNode& parent);
   void offer_upwards(ClockNode* clock);
   void link(ClockNode& clock, ClockNode& parent);
   void unlink(ClockNode& clock);

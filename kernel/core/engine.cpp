@@ -1,7 +1,6 @@
 #include "core/engine.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "support/text.h"
@@ -9,12 +8,8 @@
 namespace orrery::core {
 
 using support::cat;
+using support::print_error;
 using support::quote;
-
-void print_error(const absl::Status& error) {
-  const std::string line = cat("orrery: ", error.message(), "\n");
-  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
-}
 
 Engine::Engine(Scheduler& scheduler, SchedulerOptions options)
     : sequencer_{.shuffle = options.shuffle_ties},

@@ -302,7 +302,4 @@ void Engine::tell_observers(const Tell& tell) {
 /// As "event 'bomb' (pid 2)".
 std::string describe(Pid pid, std::string_view name);
 
-/// Says on standard error why a call was refused when there is no scheduler to tell.
-void print_error(const absl::Status& error);
-
 }  // namespace orrery::core

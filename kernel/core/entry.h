@@ -61,11 +61,24 @@ struct Sequencer {
   // Each step is reversible in 61 bits, so no two events get one number.
   static constexpr std::uint64_t permute(std::uint64_t bits, std::uint64_t key) {
     for (int round = 0; round < 3; ++round) {
-      bits = ((bits + key) * 0x9E3779B97F4A7C15U) & sequence_mask;
-      bits ^= bits >> 29U;
+      bits = ((bits + key) * multiplier) & sequence_mask;
+      bits ^= bits >> 31U;
     }
     return bits;
   }
+
+  /// Whether `next` has returned this order.
+  [[nodiscard]] constexpr bool has_issued(Order order) const {
+    std::uint64_t bits = order & sequence_mask;
+    for (int round = 0; shuffle && round < 3; ++round) {
+      bits = ((bits ^ bits >> 31U) * inverse - support::scramble(*shuffle)) & sequence_mask;
+    }
+    return bits < issued;
+  }
+
+  static constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15U;
+  static constexpr std::uint64_t inverse = 0xF1DE83E19937733DU;
+  static_assert(multiplier * inverse == 1);
 };
 
 /// What a clock's queue holds: one of its own events, or the offer of a child clock.

@@ -57,6 +57,7 @@ CancelHook EventStore::take_hook(Extra& owner) {
 
 void EventStore::reset(Index count) {
   slots_.clear();
+  extras_.clear();
   while (slots_.size() < count) slots_.grow();
   free_ = no_index;
 }

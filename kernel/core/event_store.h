@@ -120,7 +120,8 @@ class EventStore {
   /// Empty if there was none.
   CancelHook take_hook(Extra& owner);
 
-  /// For a load, when no event is left: makes `count` slots, none of them on the free list.
+  /// For a load: forgets every event, none of which may need a destructor or have a hook, and makes
+  /// `count` slots that are not on the free list.
   void reset(Index count);
 
  private:

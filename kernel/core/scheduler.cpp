@@ -6,6 +6,7 @@
 #include "core/engine.h"
 #include "orrery/observer.h"
 #include "orrery/section.h"
+#include "support/text.h"
 
 namespace orrery {
 
@@ -24,7 +25,7 @@ Scheduler::Scheduler(SchedulerOptions options)
 
 Scheduler::~Scheduler() {
   if (engine_->busy()) {
-    core::print_error(absl::FailedPreconditionError(
+    support::print_error(absl::FailedPreconditionError(
         "a Scheduler was destroyed from inside its own callback; call stop() and destroy it when "
         "the run returns"));
     std::terminate();

@@ -81,6 +81,10 @@ class Pool {
     return index;
   }
   void give_back(Index index) { spare_.push_back(index); }
+  void clear() {
+    items_.clear();
+    spare_.clear();
+  }
 
  private:
   Table<T> items_;

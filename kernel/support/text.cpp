@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <exception>
 
 namespace orrery::support {
@@ -44,6 +45,11 @@ std::string quote(std::string_view text) {
     }
   }
   return out + (text.empty() ? "'" : "...'");
+}
+
+void print_error(const absl::Status& error) {
+  const std::string line = cat("orrery: ", error.message(), "\n");
+  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
 }
 
 std::string format_time(Time time) {

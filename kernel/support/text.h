@@ -43,6 +43,9 @@ absl::Status with_context(std::string_view context, const absl::Status& status);
 /// The exception being handled, as "`who` threw: its message". Call it only inside a catch block.
 absl::Status exception_status(std::string_view who);
 
+/// Writes one line to standard error, for when there is no error handler to tell.
+void print_error(const absl::Status& error);
+
 /// The length of the valid UTF-8 character that starts `text`, or 0 if there is none.
 std::size_t utf8_length(std::string_view text);
 

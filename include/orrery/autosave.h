@@ -1,0 +1,47 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "orrery/detail/export.h"
+#include "orrery/scheduler.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+struct AutosaveOptions {
+  /// In root time.
+  Duration every = std::chrono::minutes(5);
+  /// Gives the game's own state, on the scheduler's thread.
+  std::function<std::string()> data{};
+  /// Told how each periodic write went, on the thread that wrote it. By default a failure is
+  /// printed to standard error.
+  std::function<void(const absl::Status&)> on_written{};
+};
+
+/// Saves a world to a file periodically. The bytes are made in an event, and written on a thread of
+/// its own; if the disk falls behind, only the newest wait. A world that cannot be saved is
+/// reported to the error handler, and the file is left as it is.
+///
+/// Create it after loading. It may outlive its scheduler. Destroying it finishes the last write.
+class ORRERY_API Autosave {
+ public:
+  Autosave(Scheduler& world, std::filesystem::path path, AutosaveOptions options = {});
+  Autosave(const Autosave&) = delete;
+  Autosave& operator=(const Autosave&) = delete;
+  ~Autosave();
+
+  /// Saves, and waits until the file is on the disk: for shutdown.
+  absl::Status save_now();
+
+ private:
+  class State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "orrery/clock.h"
+#include "orrery/detail/export.h"
+#include "orrery/event.h"
+#include "orrery/pid.h"
+#include "orrery/scheduler.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+inline constexpr std::size_t max_snapshot_bytes = std::size_t{1} << 31U;
+
+struct SaveOptions {
+  /// The game's own state, as of the same moment.
+  std::string_view data{};
+};
+
+/// What to do with a kind, command or section that the file has and this program does not.
+enum class IfUnknown : std::uint8_t { fail, drop };
+
+struct LoadOptions {
+  IfUnknown if_unknown = IfUnknown::fail;
+  /// Given the game's own state after every other check and before anything changes. An error
+  /// from it fails the load.
+  std::function<absl::Status(std::string_view data)> accept_data{};
+};
+
+struct Loaded {
+  /// The game's own state.
+  std::string data{};
+  /// One sentence for each thing that `IfUnknown::drop` left out.
+  std::vector<std::string> dropped{};
+  /// The root, or the top of an imported subtree.
+  Clock clock{};
+  /// For an import, each saved pid and its new one. A load keeps pids, and leaves this empty.
+  std::map<Pid, Pid> pids{};
+};
+
+/// Saves every clock, every event of a kind and every section. Fails, naming it, if a closure that
+/// is not transient is pending. From inside a callback, it saves as if that returned now.
+[[nodiscard]] ORRERY_API absl::StatusOr<std::string> save(const Scheduler& world,
+                                                          const SaveOptions& options = {});
+
+/// Replaces the world's clocks and events with the saved ones, under their saved pids, without
+/// calling cancel hooks. Define kinds and commands first, and schedule closures afterwards: a
+/// pending one fails the load. A failed load changes nothing.
+ORRERY_API absl::StatusOr<Loaded> load(Scheduler& world, std::string_view bytes,
+                                       const LoadOptions& options = {});
+
+/// As `save`, for one clock and what is beneath it; for an actor, pass `Actor::timers()`. The clock
+/// stays in the world until you cancel it.
+[[nodiscard]] ORRERY_API absl::StatusOr<std::string> export_clock(const Clock& clock,
+                                                                  const SaveOptions& options = {});
+
+/// Adds an exported clock beneath `parent`, under new pids, with its time and remaining delays as
+/// they were. Pids inside your own payloads are not rewritten. A failed import changes nothing.
+ORRERY_API absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_view bytes,
+                                               const LoadOptions& options = {});
+
+/// What becomes of events that fall due during downtime.
+enum class Missed : std::uint8_t {
+  /// They run, in order, each reading its own time.
+  run,
+  /// Continuous events and date schedules go on from their next turn, in phase. Other events are
+  /// cancelled.
+  skip,
+};
+
+/// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
+/// Returns the events that were cancelled. Missed events run in the next run, except that
+/// `Missed::run` on the root is itself a run.
+ORRERY_API absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downtime,
+                                                         Missed missed);
+
+/// Replaces a file atomically and durably: a crash or a full disk leaves the old one whole.
+/// It goes by way of the same name with ".tmp" added.
+ORRERY_API absl::Status write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// A missing file gives `absl::StatusCode::kNotFound`.
+[[nodiscard]] ORRERY_API absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
+
+}  // namespace orrery

@@ -1,0 +1,69 @@
+#include <utility>
+
+#include "orrery/bytes.h"
+#include "orrery/random.h"
+
+namespace orrery {
+namespace {
+
+constexpr std::uint32_t section_version = 1;
+
+}  // namespace
+
+RandomStreams::RandomStreams(Scheduler& world, std::uint64_t seed)
+    : root_(world.root()), seed_(seed) {
+  world.add_section("orrery.random", *this);
+}
+
+RandomStreams::~RandomStreams() {
+  if (Scheduler* const world = root_.scheduler()) world->remove_section(*this);
+}
+
+Random& RandomStreams::operator[](std::string_view name) {
+  const auto found = streams_.find(name);
+  if (found != streams_.end()) return found->second;
+  return streams_.emplace(name, Random(seed_, name)).first->second;
+}
+
+absl::StatusOr<std::string> RandomStreams::save(const SaveScope& scope) const {
+  if (!scope.whole) return std::string();
+  ByteWriter out;
+  out.write(section_version, seed_, streams_.size());
+  for (const auto& [name, stream] : streams_) {
+    const auto [a, b, c, d] = stream.state_;
+    out.write(name, a, b, c, d);
+  }
+  return out.take();
+}
+
+absl::StatusOr<Section::Commit> RandomStreams::prepare(std::string_view bytes,
+                                                       const LoadScope& scope) {
+  if (!scope.whole) return absl::DataLossError("only a whole world has random streams");
+  std::uint64_t seed = seed_;
+  Streams saved;
+  if (!bytes.empty()) {
+    ByteReader in(bytes);
+    std::uint32_t version = 0;
+    if (in.read(version, seed) && version != section_version) {
+      return absl::UnimplementedError("it needs a newer Orrery");
+    }
+    for (std::size_t count = in.read_count(5); count > 0; --count) {
+      std::string name;
+      Random stream(0);
+      auto& [a, b, c, d] = stream.state_;
+      // Such a stream gives only zeros, and some draws would never end.
+      if (in.read(name, a, b, c, d) && (a | b | c | d) == 0) {
+        return absl::DataLossError("a stream's state is all zero");
+      }
+      saved.insert_or_assign(std::move(name), stream);
+    }
+    if (absl::Status status = in.finish(); !status.ok()) return status;
+  }
+  return Commit([this, seed, saved = std::move(saved)](const PidMap& /*pids*/) {
+    seed_ = seed;
+    for (auto& [name, stream] : streams_) stream = Random(seed, name);
+    for (const auto& [name, stream] : saved) (*this)[name] = stream;
+  });
+}
+
+}  // namespace orrery

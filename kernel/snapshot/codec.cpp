@@ -1,0 +1,152 @@
+#include "snapshot/codec.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+#include "orrery/bytes.h"
+#include "support/envelope.h"
+#include "support/text.h"
+
+namespace orrery::snapshot {
+namespace {
+
+using support::Contents;
+
+// Each record's layout is written once, as a function of a `Writing` or a `Reading`.
+
+class Writing {
+ public:
+  template <class... Values>
+  void fields(const Values&... values) {
+    out_.write(values...);
+  }
+  template <class Value>
+  void maybe(const std::optional<Value>& value) {
+    out_.write(value.has_value());
+    if (value) out_.write(*value);
+  }
+  template <class Item, class Layout>
+  void list(const std::vector<Item>& items, std::size_t /*least_bytes*/, const Layout& layout) {
+    out_.write(items.size());
+    for (const Item& item : items) layout(item);
+  }
+  /// A kind's name is spelled out once, and is its position from then on.
+  void kind(std::string_view name) {
+    const auto [known, fresh] = kinds_.try_emplace(name, kinds_.size());
+    out_.write(known->second);
+    if (fresh) out_.write(name);
+  }
+
+  [[nodiscard]] const std::string& bytes() const { return out_.bytes(); }
+
+ private:
+  ByteWriter out_;
+  absl::flat_hash_map<std::string_view, std::size_t> kinds_;
+};
+
+class Reading {
+ public:
+  explicit Reading(std::string_view body) : in_(body) {}
+
+  template <class... Values>
+  void fields(Values&... values) {
+    in_.read(values...);
+  }
+  template <class Value>
+  void maybe(std::optional<Value>& value) {
+    bool present = false;
+    if (in_.read(present) && present) in_.read(value.emplace());
+  }
+  template <class Item, class Layout>
+  void list(std::vector<Item>& items, std::size_t least_bytes, const Layout& layout) {
+    const std::size_t count = in_.read_count(least_bytes);
+    items.reserve(count);
+    while (items.size() < count && in_.ok()) layout(items.emplace_back());
+  }
+  void kind(std::string_view& name) {
+    std::size_t position = 0;
+    if (in_.read(position) && position == kinds_.size()) in_.read(kinds_.emplace_back());
+    if (position < kinds_.size()) {
+      name = kinds_[position];
+    } else if (in_.ok()) {
+      status_ = absl::DataLossError("a kind is used before it is named");
+    }
+  }
+
+  [[nodiscard]] absl::Status finish() const { return status_.ok() ? in_.finish() : status_; }
+
+ private:
+  ByteReader in_;
+  std::vector<std::string_view> kinds_;
+  absl::Status status_;
+};
+
+template <class Io, class Saved>
+void clock_layout(Io& io, Saved& clock) {
+  io.fields(clock.pid, clock.parent, clock.name);
+  io.kind(clock.kind);
+  io.fields(clock.payload, clock.parent_origin, clock.local_origin, clock.numerator,
+            clock.denominator, clock.remainder, clock.check_every, clock.check_phase,
+            clock.already_run, clock.stopped, clock.paused, clock.end_when_drained);
+}
+constexpr std::size_t least_clock_bytes = 16;
+
+template <class Io, class Saved>
+void event_layout(Io& io, Saved& event) {
+  io.fields(event.pid, event.clock, event.due, event.priority, event.sequence, event.name);
+  io.kind(event.kind);
+  io.fields(event.payload, event.period);
+  if (event.period != Time::zero()) io.fields(event.previous, event.calls, event.count);
+  io.fields(event.family);
+  io.maybe(event.holds);
+}
+constexpr std::size_t least_event_bytes = 11;
+
+template <class Io, class Saved>
+void layout(Io& io, Saved& snapshot) {
+  auto& image = snapshot.image;
+  const auto plain = [&](auto& value) { io.fields(value); };
+  io.fields(image.now);
+  io.list(image.clocks, least_clock_bytes, [&](auto& clock) { clock_layout(io, clock); });
+  io.list(image.events, least_event_bytes, [&](auto& event) { event_layout(io, event); });
+  if (image.whole) {
+    io.fields(image.sequences_issued);
+    io.maybe(image.shuffle_ties);
+    io.list(image.next_event_pids, 1, plain);
+    io.list(image.next_clock_pids, 1, plain);
+    io.list(image.family_sizes, 1, plain);
+    io.fields(image.jumps);
+  }
+  io.list(snapshot.sections, 2, [&](auto& section) { io.fields(section.first, section.second); });
+  io.fields(snapshot.data);
+}
+
+Contents contents_of(bool whole) { return whole ? Contents::world : Contents::subtree; }
+
+}  // namespace
+
+std::string encode(const Snapshot& snapshot) {
+  Writing writing;
+  layout(writing, snapshot);
+  return support::seal(contents_of(snapshot.image.whole), writing.bytes());
+}
+
+absl::StatusOr<Snapshot> decode(std::string_view bytes, bool whole) {
+  const absl::StatusOr<std::string_view> body = support::unseal(contents_of(whole), bytes);
+  if (!body.ok()) return body.status();
+  Snapshot snapshot;
+  snapshot.image.whole = whole;
+  Reading reading(*body);
+  layout(reading, snapshot);
+  if (const absl::Status status = reading.finish(); !status.ok()) {
+    return support::with_context("the file is malformed", status);
+  }
+  const auto disordered = [](const auto& one, const auto& next) { return one.first >= next.first; };
+  if (std::ranges::adjacent_find(snapshot.sections, disordered) != snapshot.sections.end()) {
+    return absl::DataLossError("the file is malformed: its sections are out of order");
+  }
+  return snapshot;
+}
+
+}  // namespace orrery::snapshot

@@ -1,0 +1,28 @@
+#pragma once
+
+// A snapshot's bytes, as docs/snapshot-format.md describes them.
+
+#include <absl/status/statusor.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/image.h"
+
+namespace orrery::snapshot {
+
+struct Snapshot {
+  core::Image image;
+  /// Names and bytes, in the order of the names.
+  std::vector<std::pair<std::string_view, std::string_view>> sections;
+  std::string_view data;
+};
+
+std::string encode(const Snapshot& snapshot);
+
+/// The result points into `bytes`, and is not yet checked for sense.
+absl::StatusOr<Snapshot> decode(std::string_view bytes, bool whole);
+
+}  // namespace orrery::snapshot

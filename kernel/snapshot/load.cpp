@@ -1,0 +1,152 @@
+#include <absl/container/btree_set.h>
+
+#include <algorithm>
+
+#include "core/image.h"
+#include "orrery/snapshot.h"
+#include "snapshot/codec.h"
+#include "snapshot/members.h"
+#include "support/text.h"
+
+namespace orrery {
+namespace {
+
+using support::cat;
+using support::quote;
+
+/// One load or import: everything that can fail comes first, and changes nothing.
+class Loader {
+ public:
+  Loader(Scheduler& world, core::Archivist archivist, snapshot::Snapshot contents,
+         const LoadOptions& options)
+      : world_(world), archivist_(archivist), contents_(std::move(contents)), options_(options) {}
+
+  absl::Status prepare() {
+    absl::Status status = archivist_.check(contents_.image);
+    if (status.ok()) status = find_unknown_kinds();
+    if (status.ok()) status = prepare_sections();
+    if (!status.ok() || !options_.accept_data) return status;
+    status = options_.accept_data(contents_.data);
+    // It is the game's code, and may have scheduled something.
+    return status.ok() ? archivist_.check(contents_.image) : status;
+  }
+
+  Loaded commit() && {
+    // Events of unknown kinds go in and are then cancelled, so that whatever depends on them, such
+    // as a clock that ends when drained, follows in the usual way.
+    for (const std::string_view kind : unknown_kinds_) world_.define_kind(kind, [] {});
+    const auto pids = archivist_.install(contents_.image);
+    loaded_.pids.insert(pids.begin(), pids.end());
+    const Section::PidMap new_pid = [this](Pid saved) {
+      if (contents_.image.whole) return members_.contains(saved) ? saved : Pid();
+      const auto found = loaded_.pids.find(saved);
+      return found == loaded_.pids.end() ? Pid() : found->second;
+    };
+    for (Section::Commit& section : commits_) section(new_pid);
+    for (const Pid event : doomed_) world_.cancel(new_pid(event));
+    for (const std::string_view kind : unknown_kinds_) world_.remove_kind(kind);
+
+    loaded_.clock = contents_.image.whole ? world_.root() : world_.find_clock(pids.front().second);
+    loaded_.data = contents_.data;
+    return std::move(loaded_);
+  }
+
+ private:
+  absl::Status unknown(std::string_view owner, std::string_view what) {
+    std::string problem = cat(owner, " needs ", what, ", which is not defined");
+    if (options_.if_unknown == IfUnknown::fail) return absl::NotFoundError(problem);
+    loaded_.dropped.push_back(std::move(problem));
+    return absl::OkStatus();
+  }
+
+  template <class Saved>
+  absl::Status check_kind(const Saved& saved, std::string_view noun) {
+    if (world_.has_kind(saved.kind)) return absl::OkStatus();
+    if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
+    unknown_kinds_.insert(saved.kind);
+    const std::string name = saved.name.empty() ? "" : quote(saved.name) + " ";
+    return unknown(cat(noun, name, "with pid ", saved.pid.value()),
+                   "the kind " + quote(saved.kind));
+  }
+
+  absl::Status find_unknown_kinds() {
+    absl::Status status;
+    // The root has no kind, whatever a file says.
+    const std::span clocks =
+        std::span(contents_.image.clocks).subspan(contents_.image.whole ? 1 : 0);
+    for (const core::ClockImage& clock : clocks) {
+      if (status.ok() && !clock.kind.empty())
+        status = check_kind(clock, "everything on the clock ");
+    }
+    for (const core::EventImage& event : contents_.image.events) {
+      if (status.ok()) status = check_kind(event, "the event ");
+    }
+    return status;
+  }
+
+  absl::Status prepare_sections() {
+    const LoadScope scope{.whole = contents_.image.whole,
+                          .contains = [this](Pid pid) { return members_.contains(pid); },
+                          .unknown =
+                              [this](Pid event, std::string_view what) {
+                                doomed_.push_back(event);
+                                return unknown(cat("the event with pid ", event.value()), what);
+                              }};
+    std::map<std::string_view, std::string_view> unread(contents_.sections.begin(),
+                                                        contents_.sections.end());
+    for (const auto& [name, section] : archivist_.sections()) {
+      const auto saved = unread.extract(name);
+      if (saved.empty() && !scope.whole) continue;
+      absl::StatusOr<Section::Commit> commit =
+          section->prepare(saved.empty() ? std::string_view() : saved.mapped(), scope);
+      if (!commit.ok()) return support::with_context("section " + quote(name), commit.status());
+      if (*commit) commits_.push_back(*std::move(commit));
+    }
+    absl::Status status;
+    for (const auto& [name, bytes] : unread) {
+      status.Update(unknown("saved state", "the section " + quote(name)));
+    }
+    return status;
+  }
+
+  Scheduler& world_;
+  core::Archivist archivist_;
+  snapshot::Snapshot contents_;
+  const LoadOptions& options_;
+  snapshot::Members members_{contents_.image};
+  absl::btree_set<std::string_view> unknown_kinds_;
+  std::vector<Pid> doomed_;
+  std::vector<Section::Commit> commits_;
+  Loaded loaded_;
+};
+
+absl::StatusOr<Loaded> load_beneath(const Clock& clock, std::string_view bytes, bool whole,
+                                    const LoadOptions& options) {
+  const auto failed = [whole](const absl::Status& status) {
+    return support::with_context(whole ? "cannot load" : "cannot import", status);
+  };
+  const absl::StatusOr<core::Archivist> archivist = core::Archivist::of(clock);
+  if (!archivist.ok()) return failed(archivist.status());
+  if (bytes.size() > max_snapshot_bytes) {
+    return failed(absl::ResourceExhaustedError(
+        cat("there are ", bytes.size(), " bytes, but the limit is ", max_snapshot_bytes)));
+  }
+  absl::StatusOr<snapshot::Snapshot> contents = snapshot::decode(bytes, whole);
+  if (!contents.ok()) return failed(contents.status());
+  Loader loader(*clock.scheduler(), *archivist, *std::move(contents), options);
+  if (const absl::Status status = loader.prepare(); !status.ok()) return failed(status);
+  return std::move(loader).commit();
+}
+
+}  // namespace
+
+absl::StatusOr<Loaded> load(Scheduler& world, std::string_view bytes, const LoadOptions& options) {
+  return load_beneath(world.root(), bytes, true, options);
+}
+
+absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_view bytes,
+                                    const LoadOptions& options) {
+  return load_beneath(parent, bytes, false, options);
+}
+
+}  // namespace orrery

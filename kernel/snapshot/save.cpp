@@ -1,0 +1,68 @@
+#include <deque>
+
+#include "core/image.h"
+#include "orrery/snapshot.h"
+#include "snapshot/codec.h"
+#include "snapshot/members.h"
+#include "support/os.h"
+#include "support/text.h"
+
+namespace orrery {
+namespace {
+
+absl::StatusOr<std::string> save_beneath(const Clock& top, const SaveOptions& options) {
+  const absl::StatusOr<core::Archivist> archivist = core::Archivist::of(top);
+  if (!archivist.ok()) return archivist.status();
+  absl::StatusOr<core::Image> image = archivist->capture();
+  if (!image.ok()) return image.status();
+  snapshot::Snapshot contents{*std::move(image), {}, options.data};
+
+  std::vector<Pid> clocks;
+  clocks.reserve(contents.image.clocks.size());
+  for (const core::ClockImage& clock : contents.image.clocks) clocks.push_back(clock.pid);
+  snapshot::Members members(contents.image);
+  const SaveScope scope{contents.image.whole, clocks,
+                        [&](Pid pid) { return members.contains(pid); }};
+
+  const auto sections = archivist->sections();
+  std::deque<std::string> section_bytes;
+  for (const auto& [name, section] : sections) {
+    absl::StatusOr<std::string> bytes = section->save(scope);
+    if (!bytes.ok()) return bytes.status();
+    if (bytes->empty()) continue;
+    contents.sections.emplace_back(name, section_bytes.emplace_back(*std::move(bytes)));
+  }
+
+  std::string bytes = snapshot::encode(contents);
+  if (bytes.size() <= max_snapshot_bytes) return bytes;
+  return absl::ResourceExhaustedError(support::cat(
+      "it would take ", bytes.size(), " bytes, but the limit is ", max_snapshot_bytes));
+}
+
+absl::StatusOr<std::string> explained(std::string_view context, absl::StatusOr<std::string> bytes) {
+  if (bytes.ok()) return bytes;
+  return support::with_context(context, bytes.status());
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> save(const Scheduler& world, const SaveOptions& options) {
+  return explained("cannot save", save_beneath(world.root(), options));
+}
+
+absl::StatusOr<std::string> export_clock(const Clock& clock, const SaveOptions& options) {
+  if (clock.alive() && !clock.parent()) {
+    return absl::InvalidArgumentError("cannot export the root: save the world instead");
+  }
+  return explained("cannot export", save_beneath(clock, options));
+}
+
+absl::Status write_file(const std::filesystem::path& path, std::string_view bytes) {
+  return support::replace_file(path, bytes);
+}
+
+absl::StatusOr<std::string> read_file(const std::filesystem::path& path) {
+  return support::read_file(path, max_snapshot_bytes);
+}
+
+}  // namespace orrery
