@@ -1,0 +1,331 @@
+#include "calendar/timetable.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "calendar/years.h"
+#include "support/text.h"
+
+namespace orrery::calendars {
+namespace {
+
+using support::cat;
+
+constexpr std::int64_t micros_in_second = 1'000'000;
+
+Priority usual_priority(const When& when) {
+  const Every* const every = std::get_if<Every>(&when);
+  if (every == nullptr) return Priority::lower;
+  switch (*every) {
+    case Every::minute:
+      return Priority::highest;
+    case Every::hour:
+      return Priority::higher;
+    case Every::day:
+      return Priority::high;
+    case Every::month:
+      return Priority::normal;
+    case Every::year:
+      return Priority::low;
+    default:
+      return Priority::lower;
+  }
+}
+
+absl::Status ended() { return absl::FailedPreconditionError("the game clock has ended"); }
+
+}  // namespace
+
+std::int64_t Origin::second_at(Time reading) const {
+  return second + floor_div((reading - time).count(), micros_in_second);
+}
+
+Time Origin::time_of(std::int64_t other_second) const {
+  constexpr std::int64_t reach = never.count() / micros_in_second;
+  const std::int64_t ahead = other_second - second;
+  if (ahead > reach) return never;
+  if (ahead < 0) return time + Time(std::max(ahead, -reach) * micros_in_second);
+  return later(time, Time(ahead * micros_in_second));
+}
+
+Timetable::Timetable(const GameClockOptions& options)
+    : name_(options.name),
+      key_(cat(timetable_prefix, options.name)),
+      calendar_(options.calendar),
+      first_rate_(options.rate.value_or(calendar_.spec().rate)),
+      first_second_(calendar_.to_seconds(options.start)),
+      origin_{first_second_} {}
+
+void Timetable::open(const Clock& parent, const Date& start) {
+  Scheduler* const world = parent.scheduler();
+  if (world != nullptr) {
+    // The default start stands for the first day, also where the first month has none.
+    absl::Status status = start == Date() ? absl::OkStatus() : calendar_.check(start);
+    if (world->has_kind(key_)) {
+      status = absl::AlreadyExistsError("the scheduler has one of that name; give each its own");
+    }
+    world->report(support::with_context(cat("game clock ", support::quote(name_)), status));
+    if (!status.ok()) return;
+  }
+  const Clock clock = parent.add_clock({.name = name_, .rate = first_rate_});
+  if (world == nullptr || !clock) return;
+  if (!world->add_section(key_, *this)) {
+    world->cancel(clock.pid());
+    return;
+  }
+  world->define_kind(
+      key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
+      {.on_cancel = [this](Pid pid, std::string_view, CancelReason) { schedules_.erase(pid); }});
+  root_ = world->root();
+  parent_name_ = parent.name();
+  clock_ = clock;
+}
+
+void Timetable::close() {
+  Scheduler* const world = root_.scheduler();
+  if (world == nullptr) return;
+  world->remove_section(*this);
+  world->cancel(clock_.pid());
+  world->remove_kind(key_);
+}
+
+Date Timetable::date() const {
+  return calendar_.to_date(clock_.alive() ? origin_.second_at(clock_.now()) : origin_.second);
+}
+
+bool Timetable::accept(std::string_view call, const absl::Status& status) const {
+  if (status.ok()) return true;
+  if (Scheduler* const world = root_.scheduler()) {
+    world->report(
+        support::with_context(cat("game clock ", support::quote(name_), ": ", call), status));
+  }
+  return false;
+}
+
+absl::Status Timetable::check_date(const Date& date) const {
+  return clock_.alive() ? calendar_.check(date) : ended();
+}
+
+absl::Status Timetable::check_when(const When& when) const {
+  const absl::Status status = calendar_.next(when, date()).status();
+  return absl::IsOutOfRange(status) ? absl::OkStatus() : status;
+}
+
+std::vector<Pid> Timetable::in_order() const {
+  std::vector<Pid> pids;
+  for (const auto& [pid, schedule] : schedules_) {
+    if (root_.scheduler()->remaining(pid)) pids.push_back(pid);
+  }
+  std::ranges::sort(pids, {}, [&](Pid pid) { return schedules_.at(pid).serial; });
+  return pids;
+}
+
+std::optional<std::int64_t> Timetable::next_second(const When& when, std::int64_t after) const {
+  const absl::StatusOr<Date> next = calendar_.next(when, calendar_.to_date(after));
+  return next.ok() ? std::optional(calendar_.to_seconds(*next)) : std::nullopt;
+}
+
+// The last match up to `until`, given one at `known`.
+std::int64_t Timetable::last_second(const When& when, std::int64_t known,
+                                    std::int64_t until) const {
+  while (known < until) {
+    const std::int64_t middle = known + (until - known) / 2;
+    const std::optional<std::int64_t> next = next_second(when, middle);
+    if (next && *next <= until) {
+      known = *next;
+    } else {
+      until = middle;
+    }
+  }
+  return known;
+}
+
+std::optional<std::int64_t> Timetable::awaited_second(Pid pid) const {
+  const When& when = schedules_.at(pid).when;
+  if (const Date* const single = std::get_if<Date>(&when)) return calendar_.to_seconds(*single);
+  const Time time = later(clock_.now(), root_.scheduler()->remaining(pid).value_or(never));
+  return time == never ? next_second(when, origin_.second_at(clock_.now()))
+                       : origin_.second_at(time);
+}
+
+Time Timetable::due(std::optional<std::int64_t> second) const {
+  return second ? origin_.time_of(*second) : never;
+}
+
+Time Timetable::next_due(const When& when) const {
+  if (const Date* const single = std::get_if<Date>(&when))
+    return due(calendar_.to_seconds(*single));
+  return due(next_second(when, origin_.second_at(clock_.now())));
+}
+
+Pid Timetable::add(const When& when, Kind kind, const ScheduleOptions& options) {
+  const Scheduler* const world = root_.scheduler();
+  absl::Status status;
+  if (world != nullptr && !world->has_kind(kind.name)) {
+    status = absl::NotFoundError(cat("the kind ", support::quote(kind.name), " is not defined"));
+  } else if (is_timetable_kind(kind.name)) {
+    status = absl::InvalidArgumentError("a game clock's own kind cannot be scheduled");
+  } else if (kind.payload.size() > max_payload_bytes) {
+    status = absl::InvalidArgumentError(cat("the payload has ", kind.payload.size(),
+                                            " bytes, but the limit is ", max_payload_bytes));
+  }
+  if (!accept("on", status)) return {};
+  ScheduleOptions named = options;
+  if (named.name.empty()) named.name = kind.name;
+  return enter({when, {std::string(kind.name), std::string(kind.payload)}}, named,
+               [&](Time time, const EventOptions& event_options) {
+                 return clock_.at(time, Kind{key_}, event_options);
+               });
+}
+
+Pid Timetable::add(const When& when, Handler handler, const ScheduleOptions& options) {
+  if (!handler) {
+    accept("on", absl::InvalidArgumentError("the callback is null"));
+    return {};
+  }
+  // The hook needs the pid, which exists only once the event does.
+  const auto pid = std::make_shared<Pid>();
+  ScheduleOptions hooked = options;
+  hooked.on_cancel = [self = shared_from_this(), pid, hook = options.on_cancel](CancelReason why) {
+    self->schedules_.erase(*pid);
+    if (hook) hook(why);
+  };
+  auto callback = [self = shared_from_this(), work = std::move(handler)](Event& event) mutable {
+    self->fire(event, [&](Schedule& /*schedule*/, const Date& date) { work(event, date); });
+  };
+  *pid = enter({when}, hooked, [&](Time time, const EventOptions& event_options) {
+    return clock_.at(time, std::move(callback), event_options);
+  });
+  return *pid;
+}
+
+Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduling scheduling) {
+  absl::Status status = check_when(schedule.when);
+  if (options.if_exists == IfExists::extend) {
+    status = absl::InvalidArgumentError("a schedule by date has no delay to extend");
+  }
+  if (!accept("on", status)) return {};
+  if (options.if_exists == IfExists::keep) {
+    if (const Pid existing = clock_.find(options.name)) return existing;
+  }
+  const Pid pid = scheduling(next_due(schedule.when),
+                             {.name = options.name,
+                              .priority = options.priority.value_or(usual_priority(schedule.when)),
+                              .if_exists = options.if_exists,
+                              .transient = options.transient,
+                              .on_cancel = options.on_cancel});
+  // The hook of an event that it replaced may have cancelled it already.
+  if (pid && root_.scheduler()->remaining(pid)) {
+    schedule.serial = ++serials_;
+    schedules_.insert_or_assign(pid, std::move(schedule));
+  }
+  return pid;
+}
+
+void Timetable::fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&)> call) {
+  const Pid pid = event.pid();
+  const auto found = schedules_.find(pid);
+  if (found == schedules_.end()) {
+    accept("run", absl::DataLossError(cat("event ", pid.value(), " has no schedule")));
+    return;
+  }
+  // Arming comes first, so that the callback can cancel or move the event like any other.
+  Schedule& schedule = found->second;
+  if (schedule.recurs()) event.scheduler().reschedule_at(pid, next_due(schedule.when));
+  call(schedule, calendar_.to_date(origin_.second_at(event.now())));
+  if (!event.scheduler().remaining(pid)) schedules_.erase(pid);
+}
+
+void Timetable::fire_kind(Event& event) {
+  fire(event, [&](Schedule& schedule, const Date& /*date*/) {
+    if (!event.delegate(schedule.work)) event.scheduler().cancel(event.pid());
+  });
+}
+
+absl::Status Timetable::set_date(const Date& date, const SetDateOptions& options) {
+  if (absl::Status status = check_date(date); !status.ok()) return status;
+  const std::int64_t second = calendar_.to_seconds(date);
+  const std::int64_t old_second = origin_.second_at(clock_.now());
+  if (second == old_second) return absl::OkStatus();
+  if (second < old_second || options.skipped != Skipped::run_each) {
+    shift_origin(second, options);
+    return absl::OkStatus();
+  }
+  const Time target = origin_.time_of(second);
+  if (target == never) {
+    return absl::OutOfRangeError("the date is too far ahead to run each boundary on the way");
+  }
+  // Inside a callback the clock reads that event's time, but it jumps from its exact one.
+  const Time exact = root_.convert(root_.now(), clock_);
+  if (target <= exact || clock_.jump(target - exact)) return absl::OkStatus();
+  return absl::ResourceExhaustedError("the clock refused to jump");
+}
+
+void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options) {
+  struct Move {
+    Pid pid;
+    std::optional<std::int64_t> second;
+  };
+  std::vector<Move> moves;
+  std::vector<Pid> dropped;
+  const bool back = second < origin_.second_at(clock_.now());
+  for (const Pid pid : in_order()) {
+    const Schedule& schedule = schedules_.at(pid);
+    const std::optional<std::int64_t> awaited = awaited_second(pid);
+    if (back && options.repeat && schedule.recurs()) {
+      moves.push_back({pid, next_second(schedule.when, second)});
+    } else if (back || !awaited || *awaited >= second) {
+      moves.push_back({pid, awaited});
+    } else if (options.skipped == Skipped::run_once) {
+      moves.push_back({pid, last_second(schedule.when, *awaited, second)});
+    } else if (schedule.recurs()) {
+      moves.push_back({pid, next_second(schedule.when, second - 1)});
+    } else {
+      dropped.push_back(pid);
+    }
+  }
+  // Those that are overdue all run now. In this order, the later of dawn and dusk has the last
+  // word.
+  std::ranges::stable_sort(moves, {}, &Move::second);
+
+  origin_ = {second, clock_.now()};
+  Scheduler& world = *root_.scheduler();
+  for (const Move& move : moves) world.reschedule_at(move.pid, due(move.second));
+  // Last, since their hooks may do anything.
+  for (const Pid pid : dropped) world.cancel(pid);
+}
+
+// It goes an instant at a time, since any event may change the rate or the date. An event of its
+// own that marked the end would use up a pid, and splitting a run must change nothing.
+RunResult Timetable::run_until(const Date& date, const RunOptions& options) {
+  if (!accept("run_until", check_date(date))) return {};
+  const std::int64_t second = calendar_.to_seconds(date);
+  if (origin_.time_of(second) == never) {
+    accept("run_until", absl::OutOfRangeError("the date is further ahead than a clock can count"));
+    return {};
+  }
+  Scheduler& world = *root_.scheduler();
+  const auto arrival = [&] { return clock_.convert(origin_.time_of(second), root_); };
+  RunOptions rest = options;
+  RunResult total;
+  while (true) {
+    rest.budget = options.budget - total.events;
+    const Time step = std::min(arrival(), world.next_due().value_or(never));
+    const RunResult part = world.run_until(step, rest);
+    total = {part.reason, total.events + part.events, total.errors + part.errors, part.waiting};
+    if (total.reason == StopReason::reached && !clock_.alive()) total.reason = StopReason::stopped;
+    if (total.reason != StopReason::reached || origin_.second_at(clock_.now()) >= second) {
+      return total;
+    }
+  }
+}
+
+void Timetable::skip(std::span<const Pid> missed) {
+  for (const Pid pid : missed) {
+    const auto found = schedules_.find(pid);
+    if (found == schedules_.end() || !found->second.recurs()) continue;
+    root_.scheduler()->reschedule_at(pid, next_due(found->second.when));
+  }
+}
+
+}  // namespace orrery::calendars

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+#include <absl/functional/function_ref.h>
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "orrery/game_clock.h"
+#include "orrery/scheduler.h"
+#include "orrery/section.h"
+
+namespace orrery::calendars {
+
+/// Ties a calendar to a clock: when the clock read `time`, the calendar's `second` began.
+struct Origin {
+  std::int64_t second = 0;
+  Time time{};
+
+  [[nodiscard]] std::int64_t second_at(Time reading) const;
+  /// Saturates in both directions.
+  [[nodiscard]] Time time_of(std::int64_t other_second) const;
+};
+
+struct Schedule {
+  When when{};
+  /// Its kind is empty for a closure, which lives in the event.
+  Input work{};
+  /// Counts up, so that schedules can be put back in the order in which they were made.
+  std::uint64_t serial = 0;
+
+  [[nodiscard]] bool recurs() const { return !std::holds_alternative<Date>(when); }
+};
+
+struct Saved;
+
+inline constexpr std::string_view timetable_prefix = "orrery.calendar.";
+
+/// A schedule of such a kind would call itself for ever.
+inline bool is_timetable_kind(std::string_view kind) { return kind.starts_with(timetable_prefix); }
+
+/// All that a `GameClock` knows. Its events and its kind share it, so it lasts while the scheduler
+/// can reach it, whatever happens to the `GameClock`.
+class Timetable final : public Section, public std::enable_shared_from_this<Timetable> {
+ public:
+  using Handler = absl::AnyInvocable<void(Event&, const Date&)>;
+
+  explicit Timetable(const GameClockOptions& options);
+
+  /// Joins the parent's scheduler, or reports why not.
+  void open(const Clock& parent, const Date& start);
+  void close();
+
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Calendar& calendar() const { return calendar_; }
+  [[nodiscard]] const Origin& origin() const { return origin_; }
+  [[nodiscard]] Date date() const;
+
+  /// Reports a programmer's mistake, unless `status` is OK. Returns whether it is.
+  bool accept(std::string_view call, const absl::Status& status) const;
+
+  Pid add(const When& when, Kind kind, const ScheduleOptions& options);
+  Pid add(const When& when, Handler handler, const ScheduleOptions& options);
+  absl::Status set_date(const Date& date, const SetDateOptions& options);
+  RunResult run_until(const Date& date, const RunOptions& options);
+
+  [[nodiscard]] absl::StatusOr<std::string> save(const SaveScope& scope) const override;
+  [[nodiscard]] absl::StatusOr<Commit> prepare(std::string_view bytes,
+                                               const LoadScope& scope) override;
+  void skip(std::span<const Pid> missed) override;
+
+ private:
+  using Scheduling = absl::FunctionRef<Pid(Time due, const EventOptions& options)>;
+
+  [[nodiscard]] absl::Status check_date(const Date& date) const;
+  [[nodiscard]] absl::Status check_when(const When& when) const;
+  /// The pending schedules, in the order in which they were made.
+  [[nodiscard]] std::vector<Pid> in_order() const;
+  /// The first match of a recurring schedule after a second, if the calendar's years hold one.
+  [[nodiscard]] std::optional<std::int64_t> next_second(const When& when, std::int64_t after) const;
+  [[nodiscard]] std::int64_t last_second(const When& when, std::int64_t known,
+                                         std::int64_t until) const;
+  [[nodiscard]] std::optional<std::int64_t> awaited_second(Pid pid) const;
+  [[nodiscard]] Time due(std::optional<std::int64_t> second) const;
+  [[nodiscard]] Time next_due(const When& when) const;
+
+  Pid enter(Schedule schedule, const ScheduleOptions& options, Scheduling scheduling);
+  void fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&)> call);
+  void fire_kind(Event& event);
+  void shift_origin(std::int64_t second, const SetDateOptions& options);
+  void start_afresh();
+  void restore(Saved saved, const PidMap& pid_of);
+
+  std::string name_;
+  /// Names both the section and the kind of the schedules that can be saved.
+  std::string key_;
+  Calendar calendar_;
+  Rate first_rate_;
+  std::int64_t first_second_;
+  /// Handles to the root survive a load, unlike those to other clocks.
+  Clock root_;
+  std::string parent_name_;
+  Clock clock_;
+  Origin origin_;
+  /// An entry must stay in place while its callback adds others. One can outlast its event for a
+  /// moment, since cancel hooks may run late.
+  std::map<Pid, Schedule> schedules_;
+  std::uint64_t serials_ = 0;
+};
+
+}  // namespace orrery::calendars

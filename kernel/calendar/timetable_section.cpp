@@ -1,0 +1,108 @@
+#include <absl/container/flat_hash_set.h>
+
+#include <utility>
+
+#include "calendar/saved.h"
+#include "calendar/timetable.h"
+#include "support/text.h"
+
+namespace orrery::calendars {
+namespace {
+
+using support::cat;
+using support::quote;
+
+absl::Status check_saved(const Saved& saved, const Calendar& calendar, const LoadScope& scope) {
+  if (saved.shape != hash_shape(calendar.spec())) {
+    return absl::FailedPreconditionError(
+        cat("it was saved under the calendar ", quote(saved.calendar_name),
+            ", whose months, leap years or day differ from those of this program's ",
+            quote(calendar.spec().name)));
+  }
+  if (!scope.contains(saved.clock)) return absl::DataLossError("its clock is missing");
+  if (saved.origin.time < Time::zero() ||
+      calendar.to_seconds(calendar.to_date(saved.origin.second)) != saved.origin.second) {
+    return absl::DataLossError("its date is out of range");
+  }
+  absl::flat_hash_set<Pid> seen;
+  for (const auto& [pid, schedule] : saved.schedules) {
+    if (!scope.contains(pid) || !seen.insert(pid).second) {
+      return absl::DataLossError(cat("event ", pid.value(), " is missing or listed twice"));
+    }
+    if (schedule.work.payload.size() > max_payload_bytes || is_timetable_kind(schedule.work.kind)) {
+      return absl::DataLossError(cat("the work of event ", pid.value(), " is not allowed"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> Timetable::save(const SaveScope& scope) const {
+  if (!clock_.alive() || !scope.contains(clock_.pid())) return std::string();
+  const CalendarSpec& spec = calendar_.spec();
+  Saved saved{hash_shape(spec), hash_details(spec), spec.name, clock_.pid(), origin_};
+  for (const Pid pid : in_order()) {
+    if (scope.contains(pid)) saved.schedules.emplace_back(pid, schedules_.at(pid));
+  }
+  return encode(saved);
+}
+
+absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const LoadScope& scope) {
+  if (bytes.empty()) {
+    return Commit([self = shared_from_this(), whole = scope.whole](const PidMap& /*pid_of*/) {
+      if (whole) self->start_afresh();
+    });
+  }
+  absl::StatusOr<Saved> saved = decode(bytes);
+  if (!saved.ok()) return saved.status();
+  absl::Status status = check_saved(*saved, calendar_, scope);
+  if (!scope.whole && !(clock_.events().empty() && clock_.children().empty())) {
+    status.Update(absl::AlreadyExistsError(
+        cat("the game clock ", quote(name_), " is in use here, and the import would replace it")));
+  }
+  for (const auto& [pid, schedule] : saved->schedules) {
+    if (!status.ok()) break;
+    if (!root_.scheduler()->has_kind(schedule.work.kind)) {
+      status = scope.unknown(pid, cat("kind ", quote(schedule.work.kind)));
+    } else if (const absl::Status problem = check_when(schedule.when); !problem.ok()) {
+      status = scope.unknown(pid, cat("a date that this calendar lacks (", problem.message(), ")"));
+    }
+  }
+  if (!status.ok()) return status;
+  return Commit([self = shared_from_this(), whole = scope.whole,
+                 parsed = *std::move(saved)](const PidMap& pid_of) mutable {
+    if (!whole) self->root_.scheduler()->cancel(self->clock_.pid());
+    self->restore(std::move(parsed), pid_of);
+  });
+}
+
+void Timetable::start_afresh() {
+  const Clock parent = root_.scheduler()->find_clock(parent_name_);
+  schedules_.clear();
+  origin_ = {first_second_};
+  clock_ = (parent ? parent : root_).add_clock({.name = name_, .rate = first_rate_});
+}
+
+void Timetable::restore(Saved saved, const PidMap& pid_of) {
+  Scheduler& world = *root_.scheduler();
+  const Clock clock = world.find_clock(pid_of(saved.clock));
+  // Only damaged bytes name something that is not this game clock, and it is too late to refuse.
+  if (!clock || clock == root_ || clock.name() != name_) {
+    start_afresh();
+    return;
+  }
+  clock_ = clock;
+  origin_ = saved.origin;
+  schedules_.clear();
+  const bool edited = saved.details != hash_details(calendar_.spec());
+  for (auto& [saved_pid, schedule] : saved.schedules) {
+    const std::optional<EventInfo> info = world.info(pid_of(saved_pid));
+    if (!info || info->kind != key_ || info->clock != clock_.pid()) continue;
+    if (edited && info->due > clock_.now()) world.reschedule_at(info->pid, next_due(schedule.when));
+    schedule.serial = ++serials_;
+    schedules_.emplace(info->pid, std::move(schedule));
+  }
+}
+
+}  // namespace orrery::calendars
