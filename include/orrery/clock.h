@@ -113,9 +113,9 @@ class ORRERY_API Clock {
   /// that a stopped clock will not reach.
   [[nodiscard]] Time convert(Duration time, const Clock& other) const;
 
-  /// The root time at which an event due here at `time` would run. Unlike `convert`, it counts the
-  /// waits for checks and is never in the past. A hold for input is taken to end now.
-  [[nodiscard]] Time root_due(Duration time) const;
+  /// What `ancestor` will read when an event due here at `time` runs. Unlike `convert`, it counts
+  /// the waits for checks, and a time that is past runs now. A hold for input is taken to end now.
+  [[nodiscard]] Time due_on(Duration time, const Clock& ancestor) const;
 
   [[nodiscard]] Pid pid() const { return pid_; }
   [[nodiscard]] std::string name() const;

@@ -137,11 +137,17 @@ Time Clock::convert(Duration time, const Clock& other) const {
   return target.engine->clocks().convert(*target.node, std::max(time.time(), Time::zero()), *to);
 }
 
-Time Clock::root_due(Duration time) const {
+Time Clock::due_on(Duration time, const Clock& ancestor) const {
   const Target target = look_up(*this);
-  if (!target) return never;
-  return target.engine->clocks().root_due(*target.node, time.time(),
-                                          core::ClockTree::Holds::end_now);
+  const ClockNode* const above = target ? target.engine->require(ancestor, "due_on") : nullptr;
+  if (above == nullptr) return never;
+  const core::ClockTree& clocks = target.engine->clocks();
+  if (!clocks.within(*target.node, *above)) {
+    target.engine->refuse(absl::StatusCode::kInvalidArgument, "due_on",
+                          "the other clock is neither this one nor above it");
+    return never;
+  }
+  return clocks.due_on(*target.node, time.time(), *above, core::ClockTree::Holds::end_now);
 }
 
 std::string Clock::name() const {

@@ -39,15 +39,16 @@ Time ClockTree::convert(const ClockNode& from, Time time, const ClockNode& to) c
   return convert(parent, from.timebase.project_parent(time), to);
 }
 
-Time ClockTree::root_due(const ClockNode& clock, Time time, Holds holds) const {
-  if (clock.is_root()) return std::max(time, clock.reading);
+Time ClockTree::due_on(const ClockNode& clock, Time time, const ClockNode& ancestor,
+                       Holds holds) const {
+  if (&clock == &ancestor) return std::max(time, now(clock));
   const ClockNode& parent = parent_of(clock);
   Timebase timebase = clock.timebase;
   if (holds == Holds::end_now && timebase.stopped && !clock.paused) {
     timebase.set_stopped(exact(parent), false);
   }
   const Time already_run = time < clock.head_time ? now(parent) : clock.already_run;
-  return root_due(parent, offer_time(clock, timebase.reaches(time), already_run), holds);
+  return due_on(parent, offer_time(clock, timebase.reaches(time), already_run), ancestor, holds);
 }
 
 // Returns whether the parent's queue changed.

@@ -93,7 +93,8 @@ class ClockTree {
   }
   [[nodiscard]] Time convert(const ClockNode& from, Time time, const ClockNode& to) const;
   enum class Holds : std::uint8_t { stay, end_now };
-  [[nodiscard]] Time root_due(const ClockNode& clock, Time time, Holds holds) const;
+  [[nodiscard]] Time due_on(const ClockNode& clock, Time time, const ClockNode& ancestor,
+                            Holds holds) const;
 
   // Queues. After changing a clock's, call `offer`.
 

@@ -174,7 +174,7 @@ std::optional<Time> Engine::next_due() {
   if (running_.slot != nullptr && running_.fate == Fate::open && running_repeats()) {
     const Time next = later(running_.due, events_.extra(*running_.slot).facts.period);
     const ClockNode& clock = clocks_[index_of(running_.clock)];
-    due = std::min(due, clocks_.root_due(clock, next, ClockTree::Holds::stay));
+    due = std::min(due, clocks_.due_on(clock, next, clocks_.root(), ClockTree::Holds::stay));
   }
   return due == never ? std::nullopt : std::optional(due);
 }

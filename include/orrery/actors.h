@@ -1,0 +1,98 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "orrery/actor.h"
+#include "orrery/clock.h"
+#include "orrery/command.h"
+#include "orrery/detail/export.h"
+#include "orrery/kind.h"
+#include "orrery/scheduler.h"
+
+namespace orrery {
+
+inline constexpr std::size_t max_queue_cap = 1000;
+
+struct ActorsOptions {
+  /// The speed at which an actor's time is its zone's. Positive.
+  int normal_speed = 100;
+  /// The most commands in one queue, the one in progress included: 1 to `max_queue_cap`.
+  std::size_t queue_cap = 32;
+  /// Asks an automatic actor what it does: submit a command, or spend time. If it does neither, it
+  /// is not asked again until something else does.
+  std::function<void(Actor)> on_turn{};
+  /// Told when a turn-based actor starts to wait.
+  std::function<void(Actor)> on_wait{};
+  /// Told when a command sent as `Actors::input` is refused. By default that is reported as an
+  /// error.
+  std::function<void(ActorId, const absl::Status&)> on_refused{};
+};
+
+struct ActorOptions {
+  /// The normal speed by default.
+  std::optional<int> speed{};
+  Control control = Control::queued;
+  /// The clock it lives on; the root by default.
+  Clock zone{};
+  /// The clock that it holds when turn-based; the root by default. When the actor is not beneath
+  /// that clock, it holds its zone.
+  Clock holds{};
+  /// The name of its `timers()` clock, for traces.
+  std::string_view name{};
+};
+
+struct Turn {
+  Actor actor{};
+  /// In root time.
+  Time time{};
+};
+
+/// The actors and commands of a scheduler, which can have one such set. They are saved with it.
+///
+/// Destroying it removes its actors. It may outlive the scheduler, or be destroyed in a callback.
+class ORRERY_API Actors {
+ public:
+  explicit Actors(Scheduler& world, ActorsOptions options = {});
+  Actors(const Actors&) = delete;
+  Actors& operator=(const Actors&) = delete;
+  ~Actors();
+
+  /// A name can be defined once, and cannot be a number.
+  bool define(std::string_view name, Command command);
+
+  /// Refuses an id that is in use. Unless its control is `queued`, its first turn is due now.
+  Actor add(ActorId id, const ActorOptions& options = {});
+
+  /// Null if there is none.
+  [[nodiscard]] Actor find(ActorId id) const;
+  /// The actor that an event or clock lies beneath, such as `RunResult::waiting`; or null.
+  [[nodiscard]] Actor owner(Pid pid) const;
+  [[nodiscard]] std::size_t size() const;
+
+  /// The turn-based actors that hold a clock, longest first.
+  [[nodiscard]] std::vector<Actor> waiting() const;
+
+  /// Runs the world until a turn-based actor is waiting, and returns it. Null if the run ends
+  /// first, at `limit` or for any other reason.
+  Actor next(Deadline limit = never);
+
+  /// The next `count` turns of automatic and turn-based actors, if speeds stay as they are and
+  /// each action not yet chosen takes `cost`. The turn of an actor that is waiting comes first.
+  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Duration cost) const;
+
+  /// A submission that can be posted to a `Runner` from any thread, and recorded for replay.
+  [[nodiscard]] static Input input(ActorId id, std::string_view command,
+                                   std::string_view args = {});
+
+ private:
+  std::shared_ptr<actor::Stage> stage_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "orrery/actor.h"
+#include "orrery/clock.h"
+#include "orrery/detail/export.h"
+#include "orrery/pid.h"
+#include "orrery/time.h"
+
+namespace orrery {
+
+/// One actor's use of a command, as the command's functions see it. It is valid during the call.
+class ORRERY_API Action {
+ public:
+  Action(const Action&) = delete;
+  Action& operator=(const Action&) = delete;
+  ~Action() = default;
+
+  [[nodiscard]] const Actor& actor() const { return actor_; }
+  [[nodiscard]] std::string_view name() const { return name_; }
+  [[nodiscard]] const std::string& args() const { return args_; }
+  /// Null during the entry check, and for an immediate command.
+  [[nodiscard]] Pid pid() const { return pid_; }
+  /// How often the command has repeated so far.
+  [[nodiscard]] std::int64_t repeats() const { return repeats_; }
+
+  /// Replaces the recovery, this once. Zero makes it a free action.
+  void set_recovery(Duration recovery) { recovery_ = recovery.time(); }
+
+  /// Does the command again after its recovery, as the same entry, with wind-up and check.
+  void repeat() { repeat_ = true; }
+
+  /// Gives the effect a sub-queue beneath the actor's clock. The command stays in progress until
+  /// that is drained, and recovery starts then; cancelling the command ends it. An effect can have
+  /// one, and its `kind` and `end_when_drained` are the command's to set.
+  [[nodiscard]] Clock add_clock(ClockOptions options = {});
+
+ private:
+  friend class actor::Stage;
+  Action(Actor actor, std::string_view name, std::string_view args, Pid pid, std::int64_t repeats)
+      : actor_(std::move(actor)), name_(name), args_(args), pid_(pid), repeats_(repeats) {}
+
+  Actor actor_;
+  std::string_view name_;
+  std::string args_;
+  Pid pid_;
+  std::int64_t repeats_;
+  std::optional<Time> recovery_;
+  bool repeat_ = false;
+  bool in_effect_ = false;
+};
+
+/// A wind-up or recovery in the actor's own time: a duration, or a function that gives one for an
+/// action. The queue view calls the function too, so it should change nothing.
+class Cost {
+ public:
+  Cost() = default;
+
+  template <std::convertible_to<Duration> Fixed>
+  Cost(Fixed fixed) : fixed_(Duration(fixed).time()) {}  // NOLINT(*-explicit-*)
+
+  template <std::invocable<const Action&> Compute>
+  Cost(Compute compute) : compute_(std::move(compute)) {}  // NOLINT(*-explicit-*)
+
+  [[nodiscard]] Time of(const Action& action) const {
+    return compute_ ? compute_(action).time() : fixed_;
+  }
+
+ private:
+  Time fixed_{};
+  std::function<Duration(const Action&)> compute_;
+};
+
+/// What `Actor::interrupt` does to a command in progress.
+enum class IfInterrupted : std::uint8_t { suspend, cancel, carry_on };
+
+/// What a command does; see `Actors::define`. Any function may be left out. An exception from one
+/// is reported, and the command fails.
+struct Command {
+  Cost wind_up{};
+  Cost recovery{};
+  /// Runs on submission. An error refuses the command; its message is for the player.
+  std::function<absl::Status(const Action&)> entry_check{};
+  /// Runs when the wind-up ends. After an error, `on_failure` runs instead of `effect`.
+  std::function<absl::Status(const Action&)> execution_check{};
+  /// Runs when the first wind-up begins.
+  std::function<void(const Action&)> on_start{};
+  std::function<void(Action&)> effect{};
+  std::function<void(Action&, const absl::Status&)> on_failure{};
+  /// Runs when the command is cancelled, unless its actor was removed.
+  std::function<void(const Action&)> on_cancel{};
+  /// If positive, the execution check also runs this often during the wind-up, and an error aborts
+  /// the command for the player: `on_failure` runs, and no recovery is owed unless it sets one.
+  Duration check_every{};
+  IfInterrupted if_interrupted = IfInterrupted::suspend;
+  /// Out of character: it runs inside `submit`, takes no time and bypasses the queue.
+  bool immediate = false;
+};
+
+}  // namespace orrery

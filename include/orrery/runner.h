@@ -1,0 +1,94 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+#include <absl/status/status.h>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <future>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "orrery/detail/export.h"
+#include "orrery/kind.h"
+#include "orrery/pacer.h"
+#include "orrery/scheduler.h"
+
+namespace orrery {
+
+struct RunnerOptions {
+  SchedulerOptions scheduler{};
+  PacerOptions pacer{};
+  /// The most work that can wait for the thread. At least 1.
+  std::size_t inbox_cap = 65'536;
+};
+
+enum class IfFull : std::uint8_t {
+  fail,
+  /// Waits for room. On the runner's own thread, or before it starts, that fails instead.
+  wait,
+};
+
+/// Owns a scheduler, and a thread that runs it in step with the wall clock.
+///
+/// Every function but `world` may be called from any thread. Work runs in the order it was
+/// accepted, each piece once the world has caught up with the present and with whatever the piece
+/// before it made due. Destroying a runner stops it; doing so on its own thread ends the program
+/// with a message.
+class ORRERY_API Runner {
+ public:
+  explicit Runner(RunnerOptions options = {});
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner();
+
+  /// For setting up before `start`, for the runner's own thread, and for saving after `stop`. In
+  /// between, calls on it from other threads are refused with a message.
+  [[nodiscard]] Scheduler& world();
+
+  /// Starts the thread, or after `stop` starts it again. False if it is running.
+  bool start();
+
+  /// Refuses further work, runs all that was accepted, and ends the thread. It waits for that,
+  /// unless called on the runner's own thread.
+  void stop();
+
+  /// Stops the world's time. Posted work still runs, and so does what it makes due at once.
+  void pause();
+  void resume();
+
+  /// Runs `work(world)` on the runner's thread. An exception from it goes to the error handler.
+  /// Fails if the inbox is full or the runner has stopped.
+  absl::Status post(absl::AnyInvocable<void(Scheduler&)> work, IfFull if_full = IfFull::fail);
+
+  /// Gives `Scheduler::input` an input, which unlike a closure can be recorded and replayed.
+  absl::Status post(Input input, IfFull if_full = IfFull::fail);
+
+  /// As `post`, with a future for the result or exception. If the work is refused, the future holds
+  /// a `std::runtime_error` that says why. Never wait for it on the runner's own thread.
+  template <std::invocable<Scheduler&> F>
+  [[nodiscard]] auto call(F work, IfFull if_full = IfFull::fail) {
+    using Result = std::invoke_result_t<F&, Scheduler&>;
+    std::packaged_task<Result(Scheduler&)> task(std::move(work));
+    std::future<Result> future = task.get_future();
+    const absl::Status status = post(std::move(task), if_full);
+    if (status.ok()) return future;
+    std::promise<Result> refusal;
+    refusal.set_exception(
+        std::make_exception_ptr(std::runtime_error(std::string(status.message()))));
+    return refusal.get_future();
+  }
+
+  [[nodiscard]] Lag lag() const;
+
+ private:
+  class Thread;
+  std::unique_ptr<Thread> thread_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,197 @@
+// The "orrery.actors" section, as docs/snapshot-format.md describes it.
+
+#include <absl/container/flat_hash_set.h>
+
+#include <utility>
+
+#include "actor/stage.h"
+#include "orrery/bytes.h"
+
+namespace orrery::actor {
+namespace {
+
+using support::cat;
+using support::quote;
+
+constexpr std::uint32_t section_version = 1;
+
+/// A record as the file has it, before its clocks exist.
+struct Saved {
+  std::unique_ptr<Record> record = std::make_unique<Record>();
+  Pid timers;
+  Pid clock;
+  /// The command of each entry.
+  std::vector<std::string> names;
+};
+
+absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope) {
+  const auto in_mid_event = [&](Pid pid) { return pid && !scope.contains(pid); };
+  if (record.acting || in_mid_event(record.turn) || in_mid_event(record.current)) {
+    return absl::FailedPreconditionError(
+        cat("actor ", record.id, " is in the middle of a turn or an effect: save after it"));
+  }
+  out.write(record.id, record.timers.pid(), record.clock.pid(), record.holds, record.ready_at,
+            record.current, record.turn, record.watch, record.speed, record.last_number,
+            record.control, record.queue.size());
+  for (const Entry& entry : record.queue) {
+    if (entry.on_done && !entry.transient_on_done) {
+      return absl::FailedPreconditionError(
+          cat("the command ", quote(entry.definition->name), " of actor ", record.id,
+              " has a closure as its on_done, which cannot be saved: set transient_on_done"));
+    }
+    out.write(entry.pid, entry.definition->name, entry.args, entry.number, entry.repeats,
+              entry.left.value_or(Time(-1)), entry.stages, entry.recovery, entry.started,
+              entry.suspended, entry.again);
+  }
+  return absl::OkStatus();
+}
+
+Saved read(ByteReader& in) {
+  Saved saved;
+  Record& record = *saved.record;
+  in.read(record.id, saved.timers, saved.clock, record.holds, record.ready_at, record.current,
+          record.turn, record.watch, record.speed, record.last_number, record.control);
+  for (std::size_t count = in.read_count(11); count > 0; --count) {
+    Entry& entry = record.queue.emplace_back();
+    Time left{};
+    in.read(entry.pid, saved.names.emplace_back(), entry.args, entry.number, entry.repeats, left,
+            entry.stages, entry.recovery, entry.started, entry.suspended, entry.again);
+    if (left >= Time::zero()) entry.left = left;
+  }
+  return saved;
+}
+
+/// `claimed` gathers pids, since no two things may share one.
+bool makes_sense(const Saved& saved, const LoadScope& scope, absl::flat_hash_set<Pid>& claimed) {
+  const Record& record = *saved.record;
+  const auto present = [&](Pid pid) { return scope.contains(pid) && claimed.insert(pid).second; };
+  const auto sound = [&](const Entry& entry) {
+    return present(entry.pid) && entry.repeats >= 0 && entry.repeats < never.count();
+  };
+  return present(saved.timers) && present(saved.clock) && (!record.turn || present(record.turn)) &&
+         (!record.watch || present(record.watch)) && record.control <= Control::turn_based &&
+         record.ready_at >= Time::zero() && record.queue.size() <= max_queue_cap &&
+         std::ranges::all_of(record.queue, sound) &&
+         (!record.current ||
+          (!record.turn && !record.queue.empty() && record.queue.front().pid == record.current));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> Stage::save(const SaveScope& scope) const {
+  std::vector<const Record*> records;
+  for (const Pid clock : scope.clocks) {
+    const auto found = ids_by_pid_.find(clock);
+    const Record* const record = found == ids_by_pid_.end() ? nullptr : find(found->second);
+    if (record != nullptr) records.push_back(record);
+  }
+  if (records.empty()) return std::string();
+
+  ByteWriter out;
+  out.write(section_version, records.size());
+  for (const Record* record : records) {
+    if (absl::Status status = write(out, *record, scope); !status.ok()) return status;
+  }
+  const std::span<const ActorId> waiting = scope.whole ? waiting_ : std::span<const ActorId>();
+  out.write(waiting.size());
+  for (const ActorId id : waiting) out.write(id);
+  return out.take();
+}
+
+absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const LoadScope& scope) {
+  std::vector<Saved> actors;
+  std::vector<ActorId> waiting;
+  if (!bytes.empty()) {
+    ByteReader in(bytes);
+    std::uint32_t version = 0;
+    if (in.read(version) && version != section_version) {
+      return absl::UnimplementedError("it needs a newer Orrery");
+    }
+    for (std::size_t count = in.read_count(12); count > 0; --count) actors.push_back(read(in));
+    waiting.resize(in.read_count());
+    for (ActorId& id : waiting) in.read(id);
+    if (absl::Status status = in.finish(); !status.ok()) return status;
+  }
+
+  absl::flat_hash_set<Pid> claimed;
+  absl::flat_hash_set<ActorId> ids;
+  for (Saved& saved : actors) {
+    const ActorId id = saved.record->id;
+    if (!makes_sense(saved, scope, claimed) || !ids.insert(id).second) {
+      return absl::DataLossError(cat("actor ", id, " is inconsistent"));
+    }
+    if (!scope.whole && records_.contains(id)) {
+      return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
+    }
+    if (absl::Status status = resolve(*saved.record, saved.names, scope); !status.ok())
+      return status;
+  }
+
+  return Commit([this, whole = scope.whole, actors = std::move(actors),
+                 waiting = std::move(waiting)](const PidMap& pids) mutable {
+    if (whole) {
+      records_.clear();
+      ids_by_pid_.clear();
+      waiting_ = std::move(waiting);
+    }
+    for (Saved& saved : actors) {
+      saved.record->timers = scheduler()->find_clock(pids(saved.timers));
+      saved.record->clock = scheduler()->find_clock(pids(saved.clock));
+      restore(std::move(saved.record), pids, whole);
+    }
+    std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
+  });
+}
+
+absl::Status Stage::resolve(Record& record, const std::vector<std::string>& names,
+                            const LoadScope& scope) const {
+  // Stands in for a command that is dropped, until the load cancels its event.
+  static const Definition unknown{"unknown", {}};
+  absl::Status status;
+  for (std::size_t at = 0; at < names.size() && status.ok(); ++at) {
+    const auto found = definitions_.find(names[at]);
+    record.queue[at].definition = found == definitions_.end() ? &unknown : found->second.get();
+    if (found == definitions_.end()) {
+      status = scope.unknown(record.queue[at].pid, "the command " + quote(names[at]));
+    }
+  }
+  return status;
+}
+
+void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole) {
+  if (!record->timers.parent() || record->clock.parent() != record->timers) return;
+  Scheduler& world = *scheduler();
+  record->current = pids(record->current);
+  record->turn = pids(record->turn);
+  record->watch = pids(record->watch);
+  if (!whole && record->holds) {
+    // A clock that stayed behind becomes a pid that names nothing, so the actor holds its zone.
+    const Pid holds = pids(record->holds);
+    record->holds = holds ? holds : Pid(~std::uint64_t{0});
+  }
+  for (Entry& entry : record->queue) {
+    entry.pid = pids(entry.pid);
+    const Clock stages = world.find_clock(pids(entry.stages));
+    if (!entry.stages) continue;
+    entry.stages = stages ? stages.pid() : Pid(~std::uint64_t{0});
+    // No stage was saved, so nothing else would end the command.
+    if (stages.events().empty() && stages.children().empty())
+      world.reschedule(entry.pid, Time::zero());
+  }
+  if (!whole) world.release(record->turn);
+  // The normal speed may have changed since.
+  set_speed(*record, record->speed);
+  keep(std::move(record));
+}
+
+// A recovery that ended during the downtime has simply ended.
+void Stage::skip(std::span<const Pid> missed) {
+  for (const Pid pid : missed) {
+    Record* const record = find(owner(pid));
+    if (record != nullptr && record->turn == pid) {
+      schedule_turn(*record, record->clock.now(), Pace::in_line);
+    }
+  }
+}
+
+}  // namespace orrery::actor
