@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "orrery/snapshot.h"
 #include "support/world_test.h"
 
 namespace orrery::test {
@@ -256,6 +257,21 @@ TEST_F(FrameClockTest, StepsHaveNoLengthOnceTheStretchedClockHasEnded) {
   world.cancel(frames.clock().pid());
   world.run_for(100ms);
   EXPECT_THAT(lengths, ElementsAre(100ms, 0ms));
+}
+
+TEST_F(FrameClockTest, ItIsLeftOutOfASaveAndStartedAgainAfterALoad) {
+  const FrameClock before = recorded({.frequency = 10, .stretch = 2});
+  world.run_for(1s);
+  const Time start = before.clock().now();
+  const std::string bytes = save(world).value();
+  EXPECT_FALSE(load(world, bytes).ok());
+  world.cancel(before.outer().pid());
+  ASSERT_TRUE(load(world, bytes).ok());
+  EXPECT_THAT(world.root().children(), IsEmpty());
+  const FrameClock after(world.root(), {.frequency = 10, .stretch = 2, .start = start});
+  after.on_step([&](const FrameStep& step) { times.push_back(step.time); });
+  world.run_for(200ms);
+  EXPECT_THAT(times, ElementsAre(2200ms, 2400ms));
 }
 
 TEST_F(FrameClockTest, BadOptionsAreRefusedWithTheirCause) {
