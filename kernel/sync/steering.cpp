@@ -1,0 +1,90 @@
+#include "sync/steering.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "orrery/scheduler.h"
+#include "sync/arithmetic.h"
+
+namespace orrery::sync {
+namespace {
+
+constexpr std::string_view clock_name = "orrery.sync.time";
+
+/// How long a clock at `rate` takes to gain `error`, or lose it, on one at `cruise`.
+Time time_to_gain(Time error, Rate rate, Rate cruise) {
+  const Wide gain =
+      Wide(rate.numerator()) * cruise.denominator() - Wide(cruise.numerator()) * rate.denominator();
+  if (gain == 0) return error == Time::zero() ? Time::zero() : never;
+  return scale(error, Wide(rate.denominator()) * cruise.denominator(), gain);
+}
+
+}  // namespace
+
+Steering::Steering(Clock parent, const SyncOptions& options)
+    : options_(&options),
+      parent_(std::move(parent)),
+      clock_(parent_.add_clock({.name = clock_name, .rate = 0})) {}
+
+Steering::Outcome Steering::steer(const Target& target) {
+  Outcome outcome{.distance = target.time - clock_.now()};
+  fastest_ = std::max(fastest_, target.magnitude);
+  outcome.step = choose_step(outcome.distance, target);
+  started_ = true;
+  waiting_ = outcome.step ? outcome.step == SyncStep::waiting
+                          : waiting_ && outcome.distance < Time::zero();
+  if (!waiting_) fastest_ = target.magnitude;
+
+  if (outcome.step == SyncStep::replaced) {
+    outcome.retired = clock_.pid();
+    clock_ = parent_.add_clock({.name = clock_name, .start = target.time});
+  } else if (outcome.step && outcome.distance > Time::zero()) {
+    clock_.jump(outcome.distance);
+  }
+  close_in(waiting_ ? 0 : slew_rate(target.time - clock_.now(), target), target);
+  return outcome;
+}
+
+std::optional<SyncStep> Steering::choose_step(Time error, const Target& target) const {
+  if (!clock_.alive()) return SyncStep::replaced;
+  if (!started_) return SyncStep::started;
+  if (std::chrono::abs(error) <= scale(options_->step_threshold.time(), target.magnitude, 1)) {
+    return std::nullopt;
+  }
+  if (error > Time::zero()) return SyncStep::jumped;
+  if (-error > scale(options_->max_lead.time(), fastest_, 1)) return SyncStep::replaced;
+  return waiting_ ? std::nullopt : std::optional(SyncStep::waiting);
+}
+
+Rate Steering::slew_rate(Time error, const Target& target) const {
+  if (error == Time::zero()) return target.rate;
+  const Rate slew = options_->slew;
+  const Wide change = Wide(slew.numerator()) * target.magnitude * target.rate.denominator();
+  return clamp_rate(Wide(target.rate.numerator()) * slew.denominator() +
+                        (error > Time::zero() ? change : -change),
+                    Wide(target.rate.denominator()) * slew.denominator());
+}
+
+void Steering::close_in(Rate rate, const Target& target) {
+  cruise_ = target.rate;
+  const Time error = target.time - clock_.now();
+  Time arrival = later(parent_.now(), time_to_gain(error, rate, cruise_));
+  if (cruise_ == 0 && error >= Time::zero()) {
+    // A clock at rate 0 runs nothing, not even what is overdue. So it stops a microsecond after it
+    // has arrived, by when the events up to the server's pause have run.
+    clock_.set_rate(rate == 0 ? Rate(1, Rate::max_term) : rate);
+    arrival = later(std::max(clock_.convert(target.time, parent_), parent_.now()), Time(1));
+  } else {
+    clock_.set_rate(rate);
+  }
+  const auto arrive = [this] {
+    waiting_ = false;
+    if (clock_.alive()) clock_.set_rate(cruise_);
+  };
+  parent_.scheduler()->cancel(arrival_);
+  if (clock_.rate() != cruise_)
+    arrival_ = parent_.at(arrival, arrive, {.name = "orrery.sync.slew"});
+}
+
+}  // namespace orrery::sync
