@@ -94,7 +94,7 @@ class Fields {
     if (name == "month_number") return pad(date_.month);
     if (name == "day") return pad(shown_day());
     if (name == "hour") return pad(date_.hour);
-    if (name == "hour12") return pad((date_.hour + noon() - 1) % noon() + 1);
+    if (name == "hour12") return pad(hour_of_half_day());
     if (name == "minute") return pad(date_.minute, digits_for(spec().minutes_in_hour));
     if (name == "second") return pad(date_.second, digits_for(spec().seconds_in_minute));
     return std::nullopt;
@@ -107,6 +107,11 @@ class Fields {
   [[nodiscard]] int shown_day() const { return date_.day + month().day_offset; }
   /// An odd hour goes to the morning.
   [[nodiscard]] int noon() const { return (spec().hours_in_day + 1) / 2; }
+  /// A half day starts with its largest number, as at 12:05, unless that would read as "13:05 AM".
+  [[nodiscard]] int hour_of_half_day() const {
+    const int hour = date_.hour % noon();
+    return hour == 0 && noon() <= 12 && spec().hours_in_day % 2 == 0 ? noon() : hour;
+  }
 
   const Calendar* calendar_;
   Date date_;

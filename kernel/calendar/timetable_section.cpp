@@ -72,7 +72,9 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
   if (!status.ok()) return status;
   return Commit([self = shared_from_this(), whole = scope.whole,
                  parsed = *std::move(saved)](const PidMap& pid_of) mutable {
-    if (!whole) self->root_.scheduler()->cancel(self->clock_.pid());
+    // The unused clock gives way, unless the import has just been put beneath it.
+    const Clock& unused = self->clock_;
+    if (!whole && unused.children().empty()) self->root_.scheduler()->cancel(unused.pid());
     self->restore(std::move(parsed), pid_of);
   });
 }

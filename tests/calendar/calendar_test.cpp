@@ -381,6 +381,9 @@ TEST(Format, TwelveHoursHalveAnyDay) {
   EXPECT_EQ(*Calendar().format({1, 1, 1, 13, 7}, pattern), "1:07 PM");
   const Calendar decimal = made({.months = {{"", 9}}, .hours_in_day = 10, .minutes_in_hour = 1000});
   EXPECT_EQ(*decimal.format({1, 1, 1, 5, 7}, pattern), "5:007 PM");
+  const Calendar odd = made({.months = {{"", 9}}, .hours_in_day = 25});
+  EXPECT_EQ(*odd.format({1, 1, 1, 0, 5}, pattern), "0:05 AM");
+  EXPECT_EQ(*odd.format({1, 1, 1, 24, 5}, pattern), "11:05 PM");
 }
 
 TEST(Format, EveryFieldAndMistake) {
