@@ -1,0 +1,15 @@
+find_package(nlohmann_json 3.9 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(inih REQUIRED inih)
+
+orrery_library(orrery_formats formats formats)
+# A shared orrery hides these, so this library needs its own copy.
+if(BUILD_SHARED_LIBS)
+  target_sources(orrery_formats PRIVATE ../support/os.cpp ../support/text.cpp)
+endif()
+target_include_directories(orrery_formats SYSTEM PRIVATE ${inih_INCLUDE_DIRS})
+target_link_libraries(orrery_formats
+  PUBLIC orrery
+  PRIVATE
+    absl::strings absl::time ${inih_LINK_LIBRARIES}
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,0 +1,5 @@
+if(TARGET orrery::formats)
+  add_executable(almanac main.cpp page.cpp)
+  orrery_strict(almanac)
+  target_link_libraries(almanac PRIVATE orrery::formats)
+endif()

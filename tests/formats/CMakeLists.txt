@@ -1,0 +1,9 @@
+if(NOT TARGET orrery::formats)
+  return()
+endif()
+
+orrery_test_folder(orrery::formats)
+if(TARGET almanac)
+  add_dependencies(formats_test almanac)
+  target_compile_definitions(formats_test PRIVATE ORRERY_ALMANAC="$<TARGET_FILE:almanac>")
+endif()

@@ -1,0 +1,202 @@
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/files.h"
+#include "orrery/formats.h"
+#include "support/world_test.h"
+
+namespace orrery::test {
+namespace {
+
+using ::testing::Key;
+
+constexpr std::string_view clean = "[TIME]\nDAY=8\nMONTH=2\nYEAR=4\nHOUR=13\nMINUTE=7\n";
+constexpr Date clean_date{4, 2, 8, 13, 7};
+
+absl::StatusOr<Date> edited(std::string_view old, std::string_view with) {
+  return parse_time_ini(replaced(clean, old, with));
+}
+
+TEST(TimeIni, AKeyAsPeopleTypeItReadsLikeACleanOne) {
+  for (const std::string& line : std::vector<std::string>{
+           "DAY=08", "day = 8", "\t  Day\t=\t+8 ", "DAY: 8", "DAY=8;eighth", "DAY=8 # eighth",
+           "DAY=8 // eighth", "DAY=\"8\"", "DAY=\u00A08", "DAY=8\nDAY=008", ";DAY=9\n#DAY=9\nDAY=8",
+           "a line with no key\nDAY=8", "NOTE=" + std::string(192, 'x') + "DAY=9\nDAY=8",
+           "DAY=8 ;" + std::string(500, 'x'), "[Other]\nDAY=9\n[ time ] ; again\nDAY=8"}) {
+    EXPECT_EQ(edited("DAY=8", line).value_or(Date()), clean_date) << line;
+  }
+  EXPECT_EQ(*edited("MONTH=2", "    MONTH=2"), clean_date);
+}
+
+TEST(TimeIni, AnyEncodingAndLineEndingReadsLikeACleanOne) {
+  const std::u16string wide = u"[TIME]\r\nDAY=8\r\nMONTH=2\r\nYEAR=4\r\nHOUR=13\r\nMINUTE=7";
+  std::string utf32;
+  for (const char16_t unit : u"\uFEFF" + wide) utf32 += utf16({&unit, 1}) + std::string(2, '\0');
+  for (const std::string& bytes :
+       {"\xEF\xBB\xBF" + std::string(clean), utf16(u"\uFEFF" + wide), utf16(u"\uFEFF" + wide, true),
+        utf16(wide), utf32, std::string("[TIME]\rDAY=8\rMONTH=2\rYEAR=4\rHOUR=13\rMINUTE=7\x1A")}) {
+    EXPECT_EQ(parse_time_ini(bytes).value_or(Date()), clean_date) << bytes;
+  }
+}
+
+TEST(TimeIni, AnErrorNamesTheKeyAndTheCause) {
+  EXPECT_THAT(edited("HOUR=13\n", ""), FailsWith("HOUR is missing from [TIME]"));
+  EXPECT_THAT(edited("HOUR=13", "HOUR=24"), FailsWith("HOUR is 24, but must be from 0 to 23"));
+  EXPECT_THAT(edited("MONTH=2", "MONTH=0"), FailsWith("MONTH is 0, but must be from 1 to 12"));
+  EXPECT_THAT(edited("MONTH=2", "MONTH=May"), FailsWith("MONTH is 'May' on line 3"));
+  EXPECT_THAT(edited("DAY=8", "DAY="), FailsWith("DAY is empty"));
+  EXPECT_THAT(edited("DAY=8", "DAY=0x8"), FailsWith("must be a whole number"));
+  EXPECT_THAT(edited("DAY=8", "DAY=4294967304"), FailsWith("DAY is '4294967304'"));
+  EXPECT_THAT(edited("YEAR=4", "YEAR=1.000"), FailsWith("YEAR is '1.000'"));
+  EXPECT_THAT(edited("DAY=8", "DAY=8\nDAY=9"), FailsWith("DAY is 8, and then 9 on line 3"));
+  EXPECT_THAT(parse_time_ini(""), FailsWith("no section [TIME]"));
+  EXPECT_THAT(parse_time_ini(std::string(9, '\0')), FailsWith("not a text file"));
+  EXPECT_THAT(parse_time_ini(utf16(u"\uFEFF[TIME]") + "x"), FailsWith("damaged at byte 14"));
+  EXPECT_THAT(parse_time_ini(std::string(max_ini_bytes + 1, ' ')), FailsWith("the limit is"));
+}
+
+TEST(TimeIni, TheCalendarDecidesWhatExists) {
+  const std::string bytes = replaced(clean, "DAY=8", "DAY=29");
+  EXPECT_FALSE(parse_time_ini(bytes).ok());
+  EXPECT_TRUE(parse_time_ini(bytes, Calendar::gregorian()).ok());
+}
+
+TEST(TimeIni, AnUpdateChangesOnlyTheValues) {
+  EXPECT_EQ(*update_time_ini("; caf\xE9\r\n[Game]\r\nDAY=1\r\n[time]\r\n  day = 08 ; today\r\n"
+                             "Month=\"02\"\r\nYEAR=?\r\nHOUR=\r\nSPEED=3\r\n\r\n[End]",
+                             {-12, 2, 9, 23, 59}),
+            "; caf\xE9\r\n[Game]\r\nDAY=1\r\n[time]\r\n  day = 9 ; today\r\n"
+            "Month=\"02\"\r\nYEAR=-12\r\nHOUR=23\r\nSPEED=3\r\nMINUTE=59\r\n\r\n[End]");
+  EXPECT_EQ(*update_time_ini("[Game]\nx=1", clean_date), "[Game]\nx=1\n" + std::string(clean));
+  EXPECT_EQ(*update_time_ini("", clean_date), clean);
+}
+
+TEST(TimeIni, AnUpdateKeepsTheEncoding) {
+  const std::u16string start = u"\uFEFF;é€\U0001F319\n[TIME]\nMONTH=2\nYEAR=4\nHOUR=13\nMINUTE=7\n";
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(*update_time_ini(utf16(start + u"DAY=11", big_endian), clean_date),
+              utf16(start + u"DAY=8", big_endian));
+  }
+  const std::string marked = "\xEF\xBB\xBF" + std::string(clean);
+  EXPECT_EQ(*update_time_ini(marked, clean_date), marked);
+}
+
+using TimeIniPath = FileTest;
+
+TEST_F(TimeIniPath, AMissingFileStartsAtTheFirstDayAndIsNotCreated) {
+  EXPECT_EQ(*load_time_ini(folder / "time.ini"), (Date{1, 1, 1, 0, 0}));
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+  EXPECT_THAT(load_time_ini(folder), FailsWith("not a regular file"));
+}
+
+TEST_F(TimeIniPath, TheThirtyFirstOfFebruaryNamesTheFile) {
+  write("time.ini", replaced(clean, "DAY=8", "DAY=31"));
+  EXPECT_EQ(load_time_ini(folder / "time.ini").status().message(),
+            (folder / "time.ini").string() + ": DAY is 31, but February of year 4 has 28 days");
+}
+
+TEST_F(TimeIniPath, ASaveReplacesTheFileWholeOrNotAtAll) {
+  ASSERT_TRUE(save_time_ini(folder / "time.ini", clean_date).ok());
+  // A second link shows whether the old file was written to.
+  std::filesystem::create_hard_link(folder / "time.ini", folder / "old.ini");
+  ASSERT_TRUE(save_time_ini(folder / "time.ini", {5}).ok());
+  EXPECT_EQ(read("old.ini"), clean);
+  EXPECT_THAT(save_time_ini(folder / "time.ini", {5, 13}), FailsWith("time.ini: MONTH is 13"));
+  EXPECT_EQ(*load_time_ini(folder / "time.ini"), Date{5});
+  EXPECT_THAT(save_time_ini(folder / "no" / "time.ini", {}), FailsWith("cannot create"));
+}
+
+/// The lengths of the steps in a second of the section "C".
+std::vector<Time> steps(std::string_view bytes) {
+  Scheduler world;
+  const FrameClock clock(world.root(), parse_clock_ini(bytes).value().at("C"));
+  std::vector<Time> lengths;
+  clock.on_step([&](const FrameStep& step) { lengths.push_back(step.length); });
+  world.run_for(1s);
+  return lengths;
+}
+
+TEST(ClockIni, ModifiersApplyAsFixedMultiplyMaxedInAnyOrder) {
+  const auto with = [](const std::string& list) {
+    return steps("[C]\nFrequency = 10\nModifierList = " + list);
+  };
+  const auto ten_of = [](Time length) { return std::vector<Time>(10, length); };
+  EXPECT_EQ(with("fixed -1 # multiply 4 # maxed 0.1"), ten_of(100ms));
+  EXPECT_EQ(with("maxed 0.3 # multiply 4 # fixed 0.05"), ten_of(200ms));
+  EXPECT_EQ(with("maxed .3 # multiply 4"), ten_of(300ms));
+  EXPECT_EQ(with("fixed 0 # multiply 0 # maxed 0 # average 3"), ten_of(100ms));
+  EXPECT_EQ(with("FIXED 1 # ; why\n   Multiply0.25;slow"), ten_of(250ms));
+}
+
+TEST(ClockIni, UnrelatedSectionsAreIgnoredWhateverTheyHold) {
+  const auto clocks =
+      parse_clock_ini("@other.ini@\n[Screen@Elsewhere]\nWidth = @Lens.Width\nnot a key\nArt = " +
+                      std::string(900, 'x') +
+                      "\n[Shader]\nCode = \"\nfloat a; a = b\n[Fake]\nFrequency = 1\n\"\n"
+                      "[Fast]\n  frequency = 0100\n[Film]\r\nFREQUENCY=23.976;NTSC\r\n");
+  ASSERT_THAT(*clocks, ElementsAre(Key("Fast"), Key("Film")));
+  EXPECT_EQ(clocks->at("Fast").frequency, Rate(100));
+  EXPECT_EQ(clocks->at("Film").frequency, Rate(23'976, 1000));
+  EXPECT_EQ(clocks->at("Film").name, "Film");
+}
+
+TEST(ClockIni, SectionsInheritAndValuesRefer) {
+  const std::string long_name(70, 'n');
+  const auto clocks = parse_clock_ini(
+      "[Twin@Slow]\n[Slow@Half]\nFrequency = 9\n[Half]\nModifierList = multiply 0.5\n"
+      "[Slow]\nFrequency = 5\n[Tune]\nHertz = 30\n[Tuned]\nFrequency = @Tune.Hertz\n[" +
+      long_name + "]\nFrequency = @Slow\n");
+  ASSERT_THAT(*clocks, ElementsAre(Key("Slow"), Key("Tuned"), Key("Twin"), Key(long_name)));
+  EXPECT_EQ(clocks->at("Twin").frequency, Rate(5));
+  EXPECT_EQ(clocks->at("Twin").stretch, Rate(1, 2));
+  EXPECT_EQ(clocks->at("Tuned").frequency, Rate(30));
+  EXPECT_EQ(clocks->at(long_name).frequency, Rate(5));
+  EXPECT_EQ(clocks->at(long_name).stretch, Rate(1));
+}
+
+TEST(ClockIni, TheDisplaysRateComesFromTheProgram) {
+  for (const std::string_view bytes : {"[C]\nFrequency = display", "[C]\nModifierList = fixed 1"}) {
+    EXPECT_THAT(parse_clock_ini(bytes), FailsWith("clock 'C': Frequency is"));
+    EXPECT_EQ(parse_clock_ini(bytes, {.display = 144})->at("C").frequency, Rate(144));
+  }
+}
+
+TEST(ClockIni, AnErrorNamesTheClockTheKeyAndTheCause) {
+  const auto with = [](const std::string& rest) { return parse_clock_ini("[C]\n" + rest); };
+  EXPECT_THAT(with("Frequency = fast"), FailsWith("clock 'C': Frequency is 'fast', but must be"));
+  EXPECT_THAT(with("Frequency = 0"), FailsWith("above 0"));
+  EXPECT_THAT(with("Frequency = 2000000"), FailsWith("at most 1000000"));
+  EXPECT_THAT(with("Frequency = 1\nModifierList = wobble 2"), FailsWith("has 'wobble 2'"));
+  EXPECT_THAT(with("Frequency = 1\nModifierList = maxed"), FailsWith("a name and a number"));
+  EXPECT_THAT(with("Frequency = 1\nModifierList = multiply -2"), FailsWith("negative"));
+  EXPECT_THAT(with("Frequency = @C"), FailsWith("Frequency: its parents and references form"));
+  EXPECT_THAT(with("Frequency = @C.Hertz"), FailsWith("'C' has no key 'Hertz'"));
+  EXPECT_THAT(with("[C@Lost]\nFrequency = 1"), FailsWith("no section 'Lost'"));
+  EXPECT_THAT(with("Title = \"open\n[D]\nFrequency = 1"), FailsWith("line 2 is never closed"));
+}
+
+TEST(ClockIni, AChainOfParentsHasALimit) {
+  const auto chain = [](int parents) {
+    std::string bytes = "[0]\nFrequency = 1\n";
+    for (int at = 1; at <= parents; ++at) {
+      bytes += "[" + std::to_string(at) + "@" + std::to_string(at - 1) + "]\n";
+    }
+    return parse_clock_ini(bytes);
+  };
+  EXPECT_EQ(chain(64)->size(), 65);
+  EXPECT_THAT(chain(65), FailsWith("more than 64 deep"));
+}
+
+using ClockIniPath = FileTest;
+
+TEST_F(ClockIniPath, NotepadsUnicodeLoadsAndAnErrorNamesTheFile) {
+  write("clocks.ini", utf16(u"\uFEFF[Horlogé]\r\nFrequency = 5\r\n"));
+  EXPECT_THAT(*load_clock_ini(folder / "clocks.ini"), ElementsAre(Key("Horlogé")));
+  write("clocks.ini", "[C]\nFrequency =");
+  EXPECT_THAT(load_clock_ini(folder / "clocks.ini"), FailsWith("clocks.ini: clock 'C': Frequency"));
+}
+
+}  // namespace
+}  // namespace orrery::test
