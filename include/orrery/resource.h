@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "orrery/detail/export.h"
+#include "orrery/detail/pool.h"
+#include "orrery/script.h"
+
+namespace orrery {
+
+namespace detail {
+class Acquire;
+}
+
+/// One unit of a `Resource`, held until this is released or destroyed. It may outlive the resource.
+class ORRERY_API Lease {
+ public:
+  Lease() = default;
+  Lease(Lease&& other) noexcept = default;
+  Lease& operator=(Lease&& other) noexcept;
+  ~Lease() { release(); }
+
+  /// Passes the unit to the next in line. Harmless if it holds none.
+  void release() noexcept;
+
+  /// Whether it holds a unit.
+  explicit operator bool() const { return pool_ != nullptr; }
+
+ private:
+  friend class Resource;
+  friend class detail::Acquire;
+  explicit Lease(std::shared_ptr<detail::Pool> pool) : pool_(std::move(pool)) {}
+
+  std::shared_ptr<detail::Pool> pool_;
+};
+
+namespace detail {
+
+class ORRERY_API Acquire final : public Claim {
+ public:
+  Acquire(std::shared_ptr<Pool> pool, int priority)
+      : Claim(std::move(pool), Direction::get, 1, priority) {}
+
+  [[nodiscard]] Lease take();
+};
+
+}  // namespace detail
+
+struct ResourceOptions {
+  /// How many leases there can be at once. If it is negative, every wait throws `BrokenWait`.
+  int capacity = 1;
+};
+
+/// A number of like units that scripts take turns with, such as the anvils of a forge.
+///
+/// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
+/// Destroying it makes the waits in its line throw `BrokenWait`.
+class ORRERY_API Resource {
+ public:
+  explicit Resource(ResourceOptions options = {});
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  ~Resource();
+
+  /// Await it for a `Lease`. A higher priority is served first, and equals as they came. Nobody is
+  /// turned out for a newcomer.
+  [[nodiscard]] detail::Acquire acquire(int priority = 0) { return {pool_, priority}; }
+  /// An empty lease if no unit is free.
+  [[nodiscard]] Lease try_acquire();
+
+  [[nodiscard]] int capacity() const { return capacity_; }
+  /// Leases beyond a smaller capacity run their course. False if it is negative.
+  bool set_capacity(int capacity);
+
+  /// With the units set aside for scripts that have yet to resume.
+  [[nodiscard]] int in_use() const;
+  [[nodiscard]] std::size_t waiting() const { return pool_->waiting_to_get(); }
+
+ private:
+  int capacity_;
+  std::shared_ptr<detail::Pool> pool_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "orrery/actor.h"
+#include "orrery/clock.h"
+#include "orrery/detail/export.h"
+#include "orrery/detail/promise.h"
+#include "orrery/event.h"
+#include "orrery/pid.h"
+
+namespace orrery {
+
+/// Thrown by the `co_await` that `ScriptHandle::interrupt` cuts short. Catch it to carry on.
+class ORRERY_API Interrupted : public std::runtime_error {
+ public:
+  explicit Interrupted(std::string_view reason);
+  /// Valid as long as the exception is.
+  [[nodiscard]] std::string_view reason() const noexcept;
+
+ private:
+  std::size_t reason_size_;
+};
+
+/// Thrown by a `co_await` that can never end: what it waits for was cancelled or destroyed, or the
+/// request is impossible. The message says which.
+class ORRERY_API BrokenWait : public std::runtime_error {
+ public:
+  explicit BrokenWait(std::string_view why);
+};
+
+/// A coroutine that runs in a clock's time and gives a `T`. Calling one runs nothing: pass it to
+/// `start`, or `co_await` it from another script as a subroutine.
+///
+/// It can await a duration, a script, a `ScriptHandle`, a `Signal`, what <orrery/wait.h> offers,
+/// and a request to a `Resource`, `Store` or `Level`; anything else does not compile. What its
+/// reference parameters refer to must outlive it.
+template <class T = void>
+class [[nodiscard]] Script {
+  static_assert(!std::is_reference_v<T>, "a script gives a value; return a pointer instead");
+
+ public:
+  using promise_type = detail::Promise<T>;
+
+ private:
+  friend promise_type;
+  explicit Script(promise_type* frame) : frame_(frame) {}
+
+  friend detail::OwnedFrame<T> frame_of(Script&& script) { return std::move(script.frame_); }
+  friend detail::Branch<T> as_wait(Script&& script) {
+    return detail::Branch<T>(std::move(script.frame_));
+  }
+
+  detail::OwnedFrame<T> frame_;
+};
+
+/// `co_await` these for the pid and the clock of the running script. They never suspend it.
+namespace this_script {
+inline constexpr detail::OwnPid pid{};
+inline constexpr detail::OwnClock clock{};
+}  // namespace this_script
+
+struct ScriptOptions {
+  /// The name of its event, for traces, errors and `Clock::cancel`. Copied.
+  std::string_view name{};
+  /// Of each of its steps.
+  Priority priority = Priority::normal;
+  /// Lets the world be saved without it. Otherwise a save fails while the script runs.
+  bool transient = false;
+};
+
+/// A copyable handle to a started script. Dropping it ends nothing, and it is safe to keep after
+/// the script or the scheduler is gone. It belongs to the scheduler's thread.
+///
+/// Awaiting it gives a copy of the result, throws what the script threw, or throws `BrokenWait` if
+/// the script was cancelled. A result that cannot be copied is moved to the first to resume.
+template <class T = void>
+class ScriptHandle {
+ public:
+  ScriptHandle() = default;
+  /// For `start`.
+  explicit ScriptHandle(std::shared_ptr<detail::ProcessOf<T>> process)
+      : process_(std::move(process)) {}
+
+  /// The same for life. `Scheduler::cancel` on it unwinds the script, innermost frame first; if
+  /// that happens while the script is running, then at its next `co_await`.
+  [[nodiscard]] Pid pid() const { return process_ ? process_->pid() : Pid(); }
+
+  /// Empty until the script has returned, thrown or been unwound.
+  [[nodiscard]] std::optional<Outcome> outcome() const {
+    return process_ ? process_->outcome() : std::nullopt;
+  }
+
+  /// Null unless the script has returned. Valid as long as any handle is.
+  [[nodiscard]] T* result() const
+    requires(!std::is_void_v<T>)
+  {
+    return process_ && process_->result.value ? std::addressof(*process_->result.value) : nullptr;
+  }
+
+  /// Withdraws what the script is waiting for, and has that `co_await` throw `Interrupted` in an
+  /// event of this instant. If it is not waiting, its next wait throws; several interrupts cut one
+  /// wait short each. False if the script has ended.
+  bool interrupt(std::string_view reason = {}) const {
+    return process_ && process_->interrupt(reason);
+  }
+
+  /// Whether the handle is not null, which does not say that the script still runs.
+  explicit operator bool() const { return process_ != nullptr; }
+  friend bool operator==(const ScriptHandle&, const ScriptHandle&) = default;
+
+ private:
+  friend detail::Join<T> as_wait(const ScriptHandle& handle) {
+    return detail::Join<T>(handle.process_);
+  }
+
+  std::shared_ptr<detail::ProcessOf<T>> process_;
+};
+
+/// What a script can be started on. On an actor, it runs on `Actor::clock()`.
+template <class Host>
+concept ScriptHost = std::same_as<Host, Clock> || std::same_as<Host, Actor>;
+
+/// Queues the script's first step, with no delay. It then follows the clock's speed and pauses, and
+/// ends with it. An exception that leaves it goes to the scripts that await it then, or else to the
+/// error handler.
+///
+/// A refusal is reported, destroys the script and gives a null handle.
+template <ScriptHost Host, class T>
+ScriptHandle<T> start(const Host& host, Script<T> script, const ScriptOptions& options = {}) {
+  auto process = std::make_shared<detail::ProcessOf<T>>();
+  if (!process->start(host, frame_of(std::move(script)).release(), options)) return {};
+  return ScriptHandle<T>(std::move(process));
+}
+
+namespace detail {
+
+template <class Function, class T>
+Script<T> keep_and_call(Function function, std::type_identity<Script<T>> /*result*/) {
+  co_return co_await function();
+}
+
+}  // namespace detail
+
+/// Starts the script that `function` returns, calling it in the first step and keeping it to the
+/// end. Pass a coroutine lambda this way, uncalled: its captures live in the lambda, so they dangle
+/// in a script that outlives it.
+template <ScriptHost Host, std::invocable Function>
+auto start(const Host& host, Function function, const ScriptOptions& options = {}) {
+  const std::type_identity<std::invoke_result_t<Function&>> result;
+  return orrery::start(host, detail::keep_and_call(std::move(function), result), options);
+}
+
+}  // namespace orrery

@@ -1,0 +1,138 @@
+#pragma once
+
+// What a script can await besides delays, scripts and shared things. Each of these does nothing
+// until it is awaited, and can be awaited once.
+
+#include <absl/status/status.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "orrery/actor.h"
+#include "orrery/clock.h"
+#include "orrery/date.h"
+#include "orrery/detail/export.h"
+#include "orrery/detail/group.h"
+#include "orrery/detail/wait.h"
+#include "orrery/pid.h"
+#include "orrery/script.h"
+
+namespace orrery {
+
+class GameClock;
+
+/// How a command that a script awaited ended.
+struct Performed {
+  Outcome outcome = Outcome::cancelled;
+  /// If it failed, why: the error from `Actor::submit`, or from the execution check or the effect.
+  absl::Status why{};
+
+  /// Whether it succeeded.
+  explicit operator bool() const { return outcome == Outcome::succeeded; }
+};
+
+namespace detail {
+
+class ORRERY_API CommandWait final : public Wait {
+ public:
+  CommandWait(Actor actor, std::string_view command, std::string_view args)
+      : actor_(std::move(actor)), command_(command), args_(args) {}
+
+  Performed take() { return std::move(result_); }
+
+ private:
+  class Reply;
+
+  void begin() override;
+  void withdraw() noexcept override;
+
+  Actor actor_;
+  std::string command_;
+  std::string args_;
+  Pid pid_;
+  std::weak_ptr<Reply> reply_;
+  Performed result_;
+};
+
+class ORRERY_API DateWait final : public Wait {
+ public:
+  DateWait(GameClock& game, When when);
+
+  [[nodiscard]] Date take() const { return date_; }
+
+ private:
+  void begin() override;
+  void withdraw() noexcept override;
+  void arrive(const Date& date);
+  void on_cancelled();
+
+  /// Valid while `clock_` is alive.
+  GameClock* game_;
+  Clock clock_;
+  When when_;
+  Pid pid_;
+  /// This wait, for the schedule's callbacks; null once it has no use for them.
+  std::shared_ptr<DateWait*> listener_;
+  Date date_;
+};
+
+}  // namespace detail
+
+/// Submits a command, and gives a `Performed` when it ends or is refused. Withdrawing the wait
+/// cancels the command, and removing the actor counts as cancelling it.
+[[nodiscard]] inline detail::CommandWait perform(const Actor& actor, std::string_view command,
+                                                 std::string_view args = {}) {
+  return {actor, command, args};
+}
+
+/// Waits for the next match of `when`, through any change of the game's rate or date, and gives the
+/// `Date`. A single date that has passed, or that the game is set past, means now. Throws
+/// `BrokenWait` if nothing can match, or if the game clock ends.
+[[nodiscard]] inline detail::DateWait until(GameClock& game, When when) {
+  return {game, std::move(when)};
+}
+
+/// Waits for the first operand to be ready, or of several that already are, the leftmost. Gives a
+/// `std::variant` whose `index()` is the winner's position, with `std::monostate` for no value.
+///
+/// The losers are withdrawn and take nothing. A `Script` among the operands is started on the same
+/// clock and cancelled if it loses; the script behind a `ScriptHandle` runs on.
+template <detail::Awaitable... Operands>
+  requires(sizeof...(Operands) > 0)
+[[nodiscard]] auto any(Operands&&... operands) {
+  using detail::as_wait;
+  return detail::TupleGroup<detail::Group::Needs::any, detail::WaitFor<Operands>...>(
+      as_wait(std::forward<Operands>(operands))...);
+}
+
+/// Gives a `std::pair` of the winner's position and value. Throws `BrokenWait` if there is no
+/// operand.
+template <detail::Awaitable Operand>
+[[nodiscard]] auto any(std::vector<Operand> operands) {
+  return detail::VectorGroup<detail::Group::Needs::any, detail::WaitFor<Operand>>(
+      std::move(operands));
+}
+
+/// Waits for every operand, and gives a `std::tuple` of their values. The first exception withdraws
+/// the rest.
+///
+/// It takes all or nothing: units, items and room are set aside until the last operand is ready.
+template <detail::Awaitable... Operands>
+  requires(sizeof...(Operands) > 0)
+[[nodiscard]] auto all(Operands&&... operands) {
+  using detail::as_wait;
+  return detail::TupleGroup<detail::Group::Needs::all, detail::WaitFor<Operands>...>(
+      as_wait(std::forward<Operands>(operands))...);
+}
+
+/// Gives a `std::vector` of the values.
+template <detail::Awaitable Operand>
+[[nodiscard]] auto all(std::vector<Operand> operands) {
+  return detail::VectorGroup<detail::Group::Needs::all, detail::WaitFor<Operand>>(
+      std::move(operands));
+}
+
+}  // namespace orrery

@@ -1,0 +1,51 @@
+#include "script/fault.h"
+
+#include <string>
+
+#include "orrery/scheduler.h"
+#include "orrery/script.h"
+#include "support/text.h"
+
+namespace orrery {
+namespace {
+
+constexpr std::string_view interrupted = "interrupted";
+constexpr std::string_view separator = ": ";
+
+}  // namespace
+
+// The reason is kept inside the message, so that copying the exception cannot throw.
+Interrupted::Interrupted(std::string_view reason)
+    : std::runtime_error(support::cat(interrupted, reason.empty() ? "" : separator, reason)),
+      reason_size_(reason.size()) {}
+
+std::string_view Interrupted::reason() const noexcept {
+  if (reason_size_ == 0) return {};
+  return {std::runtime_error::what() + interrupted.size() + separator.size(), reason_size_};
+}
+
+BrokenWait::BrokenWait(std::string_view why) : std::runtime_error(std::string(why)) {}
+
+namespace detail {
+
+void throw_broken(std::string_view why) { throw BrokenWait(why); }
+
+Fault::~Fault() {
+  if (!unseen_.ok()) report(clock_, unseen_);
+}
+
+void Fault::deliver() {
+  unseen_ = absl::OkStatus();
+  std::rethrow_exception(error_);
+}
+
+void report(const Clock& clock, const absl::Status& error) {
+  if (Scheduler* const world = clock.scheduler()) {
+    world->report(error);
+  } else {
+    support::print_error(error);
+  }
+}
+
+}  // namespace detail
+}  // namespace orrery

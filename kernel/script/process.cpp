@@ -1,0 +1,199 @@
+#include "orrery/detail/process.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "orrery/scheduler.h"
+#include "orrery/script.h"
+#include "script/fault.h"
+#include "support/builtins.h"
+#include "support/text.h"
+
+namespace orrery::detail {
+namespace {
+
+// A script's event is continuous, since a one-shot event cannot be cancelled while it runs. Every
+// step sets its own next time, so the period matters only when the core overrules that: after a
+// refused zero delay, and after skipped downtime. The next step is then the first one possible.
+constexpr Time period{1};
+
+absl::Status refusal(const ScriptOptions& options, std::string_view why) {
+  const std::string name = options.name.empty() ? "" : " " + support::quote(options.name);
+  return absl::FailedPreconditionError(support::cat("start", name, ": ", why));
+}
+
+}  // namespace
+
+/// The event's capture.
+class Process::Callback {
+ public:
+  explicit Callback(std::shared_ptr<Process> process) : process_(std::move(process)) {}
+  Callback(Callback&&) noexcept = default;
+  Callback& operator=(Callback&&) = delete;
+  ~Callback() {
+    if (process_ != nullptr) process_->on_event_ended();
+  }
+
+  void operator()(Event& event) const { process_->step(event); }
+
+ private:
+  std::shared_ptr<Process> process_;
+};
+
+Process::Process() = default;
+Process::~Process() = default;
+
+bool Process::start(const Clock& clock, Frame* frame, const ScriptOptions& options) {
+  top_ = frame;
+  Callback callback(shared_from_this());
+  if (frame == nullptr) {
+    report(clock, refusal(options, "the script is empty: it was moved from"));
+  } else if (!clock.alive()) {
+    report(clock, refusal(options, clock ? "the clock has ended" : "the clock is null"));
+  } else {
+    frame->process = this;
+    clock_ = clock;
+    pid_ = clock.every(period, std::move(callback),
+                       {.name = options.name,
+                        .priority = options.priority,
+                        .first = Time::zero(),
+                        .transient = options.transient});
+  }
+  return static_cast<bool>(pid_);
+}
+
+bool Process::start(const Actor& actor, Frame* frame, const ScriptOptions& options) {
+  if (const Clock clock = actor.clock()) return start(clock, frame, options);
+  top_ = frame;
+  unwind();
+  support::print_error(refusal(
+      options, actor ? support::cat("there is no actor ", actor.id()) : "the actor is null"));
+  return false;
+}
+
+void Process::start_branch(Wait& owner, Frame* frame) {
+  Process& parent = owner.process();
+  const std::optional<EventInfo> event = parent.clock_.scheduler()->info(parent.pid_);
+  if (!event) {
+    // An earlier operand has cancelled the parent.
+    top_ = frame;
+    unwind();
+  } else if (start(parent.clock_, frame, {event->name, event->priority, event->transient})) {
+    owner_ = &owner;
+    parent.branches_.push_back(*this);
+    joiners_.push_back(owner);
+  } else {
+    owner.fail("the script could not be started");
+  }
+}
+
+ORRERY_INLINE void Process::step(Event& event) {
+  running_ = true;
+  const bool slept = wait_ == nullptr && owner_ == nullptr && !woken_;
+  for (bool resume = slept || prepare(event); resume; resume = serve(event)) {
+    top_->coroutine.resume();
+    if (request_ == Request::sleep && !faulted()) [[likely]] {
+      rearm(event, delay_);
+      break;
+    }
+  }
+  running_ = false;
+}
+
+// Returns whether the top frame is to be resumed, as do `serve` and `settle`.
+ORRERY_NOINLINE bool Process::prepare(Event& event) {
+  if (refused_) {
+    cancel_event();
+    return false;
+  }
+  const bool woken = std::exchange(woken_, false);
+  if (owner_ != nullptr && owner_->moot()) {
+    // It has lost, and whatever it took now would be lost with it.
+    event.rearm(never);
+    return false;
+  }
+  if (wait_ == nullptr) return true;
+  // Rescheduling the pid moves the end of the first delay, as it does that of a plain sleep.
+  const bool moved = !woken && !timeouts_.empty();
+  expire_timeouts(moved ? std::max(event.now(), timeouts_.front()->due()) : event.now());
+  return settle(event);
+}
+
+ORRERY_NOINLINE bool Process::serve(Event& event) {
+  if (request_ == Request::leave && top_->caller == nullptr) {
+    finish(event);
+    return false;
+  }
+  if (!event.scheduler().remaining(pid_)) return false;
+  if (request_ == Request::leave) top_ = top_->caller;
+  if (request_ != Request::wait) return true;
+  if (!faulted()) wait_->open(*this, nullptr);
+  return settle(event);
+}
+
+bool Process::settle(Event& event) {
+  while (Group* const group = decided_.pop_front()) group->close_losers();
+  if (faulted()) {
+    wait_->close();
+  } else if (!wait_->ready()) {
+    const Time due = timeouts_.empty() ? never : timeouts_.front()->due();
+    rearm(event, due == never ? never : due - event.now());
+    return false;
+  }
+  // Opening and closing waits runs the game's code, which may have cancelled the script.
+  if (!event.scheduler().remaining(pid_)) return false;
+  wait_ = nullptr;
+  return true;
+}
+
+void Process::add_timeout(Timeout& timeout) {
+  Timeout* earlier = timeouts_.back();
+  while (earlier != nullptr && earlier->due() > timeout.due()) {
+    earlier = timeouts_.ahead_of(*earlier);
+  }
+  timeouts_.insert(timeout, earlier);
+}
+
+void Process::expire_timeouts(Time time) {
+  while (!timeouts_.empty() && timeouts_.front()->due() <= time) timeouts_.pop_front()->succeed();
+}
+
+ORRERY_INLINE void Process::rearm(Event& event, Time delay) {
+  if (!event.rearm(delay)) [[unlikely]] {
+    woken_ = refused_ = true;
+  }
+}
+
+void Process::wake() {
+  Scheduler* const world = clock_.scheduler();
+  if (running_ || woken_ || outcome_ || world == nullptr) return;
+  // A refusal runs the error handler, which may destroy this process.
+  const Pid pid = pid_;
+  woken_ = refused_ = true;
+  if (world->reschedule(pid, Time::zero())) {
+    refused_ = false;
+  } else {
+    // Cancelling it now would pass its grant down the line, and each heir would be refused in turn.
+    world->reschedule(pid, period);
+  }
+}
+
+void Process::raise(std::shared_ptr<Fault> fault) {
+  faults_.push_back(std::move(fault));
+  wake();
+}
+
+void Process::throw_fault() {
+  const std::shared_ptr<Fault> fault = std::move(faults_.front());
+  faults_.pop_front();
+  fault->deliver();
+}
+
+bool Process::interrupt(std::string_view reason) {
+  const Scheduler* const world = clock_.scheduler();
+  if (world == nullptr || outcome_ || !world->remaining(pid_)) return false;
+  raise(std::make_shared<Fault>(std::make_exception_ptr(Interrupted(reason))));
+  return true;
+}
+
+}  // namespace orrery::detail
