@@ -1,0 +1,126 @@
+// What scripts cost, beside plain events that do the same. report.py turns the results into ratios.
+
+#include <benchmark/benchmark.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "orrery/random.h"
+#include "orrery/resource.h"
+#include "orrery/scheduler.h"
+#include "orrery/script.h"
+#include "orrery/signal.h"
+
+namespace {
+
+using orrery::Script;
+using orrery::Time;
+
+/// A world in which every event or script waits again and again, for delays drawn in advance.
+struct Hold {
+  Hold() {
+    orrery::Random random(1);
+    for (Time& delay : delays) delay = random.between(Time(1), Time(1'000'000));
+  }
+  Time next_delay() { return delays[drawn++ % delays.size()]; }
+
+  std::array<Time, 4093> delays{};
+  std::size_t drawn = 0;
+  orrery::Scheduler world;
+};
+
+/// Schedules its successor.
+struct Chained {
+  Hold* hold;
+  void operator()() const { hold->world.after(hold->next_delay(), *this); }
+};
+
+Script<> sleeper(Hold& hold) {
+  while (true) co_await hold.next_delay();
+}
+
+void add_event(Hold& hold) { Chained{&hold}(); }
+
+void add_rearmed(Hold& hold) {
+  hold.world.after(hold.next_delay(),
+                   [&hold](orrery::Event& event) { event.rearm(hold.next_delay()); });
+}
+
+void add_script(Hold& hold) { orrery::start(hold.world.root(), sleeper(hold)); }
+
+/// One iteration is one event, with `state.range()` of them pending.
+void hold(benchmark::State& state, void (*add)(Hold&)) {
+  constexpr std::int64_t batch = 10'000;
+  const auto pending = static_cast<std::size_t>(state.range());
+  Hold model;
+  for (std::size_t each = 0; each < pending; ++each) add(model);
+  model.world.run({.budget = 3 * pending});
+  while (state.KeepRunningBatch(batch)) model.world.run({.budget = batch});
+  if (model.world.pending() != pending) state.SkipWithError("an event was lost");
+}
+
+void sizes(benchmark::internal::Benchmark* each) { each->Arg(1)->Arg(1'000)->Arg(1'000'000); }
+
+BENCHMARK_CAPTURE(hold, event, add_event)->Apply(sizes);
+BENCHMARK_CAPTURE(hold, rearmed, add_rearmed)->Apply(sizes);
+BENCHMARK_CAPTURE(hold, script, add_script)->Apply(sizes);
+
+Script<> listener(const orrery::Signal<>& signal, std::size_t& woken) {
+  co_await signal;
+  ++woken;
+}
+
+/// Starts a million scripts, suspends them all on one signal, and wakes them.
+void million(benchmark::State& state) {
+  constexpr std::size_t count = 1'000'000;
+  while (state.KeepRunningBatch(count)) {
+    orrery::Scheduler world;
+    orrery::Signal<> signal;
+    std::size_t woken = 0;
+    for (std::size_t each = 0; each < count; ++each) {
+      orrery::start(world.root(), listener(signal, woken));
+    }
+    world.run();
+    const std::size_t suspended = signal.emit();
+    world.run();
+    if (suspended != count || woken != count) state.SkipWithError("a script was lost");
+  }
+}
+BENCHMARK(million);
+
+/// The twin of the model in report.py, with the same delays.
+struct Bank {
+  static constexpr std::int64_t customers = 100'000;
+
+  Script<> customer(std::int64_t number) {
+    const Time arrived = world.now();
+    const orrery::Lease turn = co_await tellers.acquire();
+    waited += world.now() - arrived;
+    co_await Time(1 + number * number % 541);
+  }
+
+  Script<> arrivals() {
+    for (std::int64_t number = 0; number < customers; ++number) {
+      co_await Time(1 + number * number % 199);
+      orrery::start(world.root(), customer(number));
+    }
+  }
+
+  orrery::Scheduler world;
+  orrery::Resource tellers{{.capacity = 3}};
+  Time waited{};
+};
+
+/// One iteration is one customer.
+void bank(benchmark::State& state) {
+  while (state.KeepRunningBatch(Bank::customers)) {
+    Bank model;
+    orrery::start(model.world.root(), model.arrivals());
+    model.world.run();
+    state.counters["waited"] = static_cast<double>(model.waited.count());
+  }
+}
+BENCHMARK(bank);
+
+}  // namespace

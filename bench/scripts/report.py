@@ -1,0 +1,82 @@
+"""Runs the scripts benchmark and a SimPy twin of its bank, and prints ratios of CPU time.
+
+Usage: report.py PATH_OF_SCRIPTS_BENCH
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+import simpy
+
+REPETITIONS = 7
+CUSTOMERS = 100_000
+
+
+def simpy_bank():
+    """Returns the nanoseconds for each customer, and the sum of their waits."""
+    began = time.process_time_ns()
+    env = simpy.Environment()
+    tellers = simpy.Resource(env, 3)
+    waited = 0
+
+    def customer(number):
+        nonlocal waited
+        arrived = env.now
+        with tellers.request() as turn:
+            yield turn
+            waited += env.now - arrived
+            yield env.timeout(1 + number * number % 541)
+
+    def arrivals():
+        for number in range(CUSTOMERS):
+            yield env.timeout(1 + number * number % 199)
+            env.process(customer(number))
+
+    env.process(arrivals())
+    env.run()
+    return (time.process_time_ns() - began) / CUSTOMERS, waited
+
+
+def measure(program, pattern):
+    """Returns the median results by name, and the program's peak memory in bytes."""
+    flags = [f"filter={pattern}", "format=json", f"repetitions={REPETITIONS}",
+             "enable_random_interleaving=true"]
+    command = [program, *(f"--benchmark_{flag}" for flag in flags)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        results = json.load(child.stdout)["benchmarks"]
+        usage = os.wait4(child.pid, 0)[2]
+    for result in results:
+        if result.get("error_occurred"):
+            sys.exit(f"{result['name']}: {result['error_message']}")
+    medians = {each["run_name"]: each for each in results if each.get("aggregate_name") == "median"}
+    return medians, usage.ru_maxrss * 1024
+
+
+def main(program):
+    holds, _ = measure(program, "hold")
+    print("pending    event  re-armed   script  script/event  script/re-armed")
+    for pending in (1, 1_000, 1_000_000):
+        event, rearmed, script = (
+            holds[f"hold/{kind}/{pending}"]["cpu_time"] for kind in ("event", "rearmed", "script"))
+        print(f"{pending:7} {event:5.1f} ns {rearmed:6.1f} ns {script:5.1f} ns"
+              f" {script / event:13.2f} {script / rearmed:16.2f}")
+
+    million, memory = measure(program, "million")
+    print(f"a million scripts: {million['million']['cpu_time']:.0f} ns and"
+          f" {memory / 1e6:.0f} bytes each")
+
+    bank = measure(program, "bank")[0]["bank"]
+    runs = [simpy_bank() for _ in range(REPETITIONS)]
+    if runs[0][1] != bank["waited"]:
+        sys.exit(f"the banks differ: customers waited {runs[0][1]} and {bank['waited']}")
+    theirs = statistics.median(cost for cost, _ in runs)
+    print(f"bank: {bank['cpu_time']:.0f} ns a customer; SimPy {simpy.__version__} takes"
+          f" {theirs:.0f} ns, {theirs / bank['cpu_time']:.0f} times as long")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
