@@ -1,0 +1,169 @@
+#pragma once
+
+#include "orrery/c/base.h"
+
+// NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The running event, as its callback sees it.
+typedef struct OrreryEvent {
+  OrreryPid pid;
+  OrreryPid clock;
+  /// The time this call was due, on its clock.
+  OrreryTime now;
+  /// The number of this call of a continuous event, from 1, and the time since its last.
+  int64_t call;
+  OrreryTime elapsed;
+  /// The bytes of an event of a kind. They may be unaligned: check the size, and `memcpy` them.
+  const void* payload;
+  size_t payload_size;
+} OrreryEvent;
+
+typedef void (*OrreryCallback)(OrreryScheduler* world, const OrreryEvent* event, void* data);
+
+/// What an event does. Make one with `orrery_callback` or `orrery_kind`, and pass it to one call.
+typedef struct OrreryWork {
+  OrreryCallback callback;
+  void* data;
+  OrreryDestroy destroy;
+  const char* kind;
+  const void* payload;
+  size_t payload_size;
+} OrreryWork;
+
+/// Work that cannot be saved. `data` is destroyed when the event ends, never while it runs.
+ORRERY_API OrreryWork orrery_callback(OrreryCallback callback, void* data, OrreryDestroy destroy);
+
+/// Work that can be saved: a name given to `orrery_define_kind`, and bytes for its handler.
+ORRERY_API OrreryWork orrery_kind(const char* name, const void* payload, size_t payload_size);
+
+/// Orders events that are due at the same time: higher runs first, and equals in scheduling order.
+typedef int OrreryPriority;
+enum {
+  ORRERY_PRIORITY_DEFAULT,  ///< Normal, except in a schedule by date.
+  ORRERY_PRIORITY_LOWEST,
+  ORRERY_PRIORITY_LOWER,
+  ORRERY_PRIORITY_LOW,
+  ORRERY_PRIORITY_NORMAL,
+  ORRERY_PRIORITY_HIGH,
+  ORRERY_PRIORITY_HIGHER,
+  ORRERY_PRIORITY_HIGHEST
+};
+
+/// What to do when the clock already has a pending event of the same name.
+typedef int OrreryIfExists;
+enum {
+  ORRERY_IF_EXISTS_ADD,      ///< Schedule another beside it.
+  ORRERY_IF_EXISTS_REPLACE,  ///< Schedule this one and cancel the others.
+  ORRERY_IF_EXISTS_EXTEND,   ///< Add this one's delay (if continuous, its count) to the earliest.
+  ORRERY_IF_EXISTS_KEEP      ///< Change nothing, and give the earliest's pid.
+};
+
+typedef int OrreryCancelReason;
+enum {
+  ORRERY_REASON_CANCELLED,    ///< By pid or by name.
+  ORRERY_REASON_REPLACED,     ///< By a new event of the same name.
+  ORRERY_REASON_CLOCK_ENDED,  ///< A clock above it ended.
+  ORRERY_REASON_THREW,        ///< Its callback was written in C++, and threw.
+  ORRERY_REASON_DRAINED,      ///< A clock with `end_when_drained` ran out of work.
+  ORRERY_REASON_SKIPPED       ///< It fell due during downtime that was skipped.
+};
+
+/// As `OrreryEventOptions::first`, where zero is the default: no delay.
+#define ORRERY_AT_ONCE INT64_C(-1)
+
+typedef struct OrreryEventOptions {
+  size_t size;
+  /// An event of a kind is named after its kind by default.
+  const char* name;
+  OrreryPriority priority;
+  OrreryIfExists if_exists;
+  /// Left out of saves; the game creates it again after a load.
+  bool transient;
+  /// Told if the event is cancelled, before the work's `data` is destroyed. It cannot be saved, so
+  /// a kind has a hook of its own.
+  void (*on_cancel)(OrreryScheduler* world, OrreryCancelReason reason, void* data);
+  /// For `orrery_every` only: the delay before the first call, one period by default, and the
+  /// number of calls, endless by default.
+  OrreryTime first;
+  int64_t count;
+} OrreryEventOptions;
+
+/// Runs `work` once, `delay` from now on `clock`. Zero or less means now, in this same run.
+ORRERY_API OrreryStatus orrery_after(OrreryScheduler* world, OrreryPid clock, OrreryTime delay,
+                                     OrreryWork work, const OrreryEventOptions* options,
+                                     OrreryPid* pid);
+/// Runs `work` once, when `clock` reads `time`. A past time means now.
+ORRERY_API OrreryStatus orrery_at(OrreryScheduler* world, OrreryPid clock, OrreryTime time,
+                                  OrreryWork work, const OrreryEventOptions* options,
+                                  OrreryPid* pid);
+/// Runs `work` every `period`, which must be positive, without drift.
+ORRERY_API OrreryStatus orrery_every(OrreryScheduler* world, OrreryPid clock, OrreryTime period,
+                                     OrreryWork work, const OrreryEventOptions* options,
+                                     OrreryPid* pid);
+
+/// Ends an event, a command, or a clock and everything beneath it. `ORRERY_NOT_FOUND` says that
+/// nothing was stopped, as for a one-shot event that is already running.
+ORRERY_API OrreryStatus orrery_cancel(OrreryScheduler* world, OrreryPid pid);
+
+/// Moves an event to `delay` from now, under the same pid. From its own callback, that runs it
+/// again.
+ORRERY_API OrreryStatus orrery_reschedule(OrreryScheduler* world, OrreryPid pid, OrreryTime delay);
+ORRERY_API OrreryStatus orrery_reschedule_at(OrreryScheduler* world, OrreryPid pid,
+                                             OrreryTime time);
+/// Changes a continuous event's period. A call that is already queued keeps its time.
+ORRERY_API OrreryStatus orrery_set_period(OrreryScheduler* world, OrreryPid pid, OrreryTime period);
+
+/// The time until the event's next call, on its own clock.
+ORRERY_API OrreryStatus orrery_remaining(OrreryScheduler* world, OrreryPid pid, OrreryTime* time);
+
+/// Finds the earliest pending event of that name on the clock.
+ORRERY_API OrreryStatus orrery_find_event(OrreryScheduler* world, OrreryPid clock, const char* name,
+                                          OrreryPid* pid);
+/// Cancels every pending event of that name on the clock. That there is none is no error.
+ORRERY_API OrreryStatus orrery_cancel_named(OrreryScheduler* world, OrreryPid clock,
+                                            const char* name, size_t* count);
+
+typedef struct OrreryEventInfo {
+  OrreryPid pid;
+  const char* name;
+  /// In its own clock's time.
+  OrreryTime due;
+  OrreryPriority priority;
+  /// Zero for a one-shot event.
+  OrreryTime period;
+  /// Empty for a callback.
+  const char* kind;
+  const void* payload;
+  size_t payload_size;
+} OrreryEventInfo;
+
+/// Visits a copy of the clock's own pending events, in firing order.
+ORRERY_API OrreryStatus orrery_list_events(OrreryScheduler* world, OrreryPid clock,
+                                           void (*visit)(const OrreryEventInfo* info,
+                                                         void* context),
+                                           void* context);
+
+typedef struct OrreryKindOptions {
+  size_t size;
+  /// The cancel hook of every event and clock of this kind.
+  void (*on_cancel)(OrreryScheduler* world, OrreryPid pid, const void* payload, size_t payload_size,
+                    OrreryCancelReason reason, void* data);
+} OrreryKindOptions;
+
+/// Defines what events of a kind do. A name can be defined once. A kind that only clocks have may
+/// have a cancel hook and no handler.
+ORRERY_API OrreryStatus orrery_define_kind(OrreryScheduler* world, const char* name,
+                                           OrreryCallback handler, void* data,
+                                           OrreryDestroy destroy, const OrreryKindOptions* options);
+
+/// Replaces the running event's bytes for its calls to come, which ends `OrreryEvent::payload`.
+ORRERY_API OrreryStatus orrery_set_payload(OrreryScheduler* world, const void* payload,
+                                           size_t payload_size);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming)

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "orrery/c/base.h"
+
+// NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Bytes that the caller owns, until `orrery_free_bytes`.
+typedef struct OrreryBytes {
+  void* data;
+  size_t size;
+} OrreryBytes;
+
+/// Leaves the struct empty, so that freeing it twice is harmless.
+ORRERY_API void orrery_free_bytes(OrreryBytes* bytes);
+
+typedef struct OrrerySaveOptions {
+  size_t size;
+  /// The game's own state, as of the same moment.
+  const void* data;
+  size_t data_size;
+} OrrerySaveOptions;
+
+/// Saves every clock, every event of a kind, the actors and game time. Fails, naming it, if an
+/// event that is not transient has a callback or a cancel hook of its own.
+ORRERY_API OrreryStatus orrery_save(OrreryScheduler* world, const OrrerySaveOptions* options,
+                                    OrreryBytes* bytes);
+
+/// What to do with a kind, command or section that the file has and this program does not.
+typedef int OrreryIfUnknown;
+enum { ORRERY_IF_UNKNOWN_FAIL, ORRERY_IF_UNKNOWN_DROP };
+
+typedef struct OrreryLoadOptions {
+  size_t size;
+  OrreryIfUnknown if_unknown;
+  /// Given the game's own state after every other check and before anything changes. Returns null
+  /// to accept it, or a reason that fails the load.
+  const char* (*accept_data)(const void* data, size_t data_size, void* context);
+  /// Told afterwards, in a sentence each, what `ORRERY_IF_UNKNOWN_DROP` left out.
+  void (*on_dropped)(const char* what, void* context);
+  /// Told after an import of each saved pid and its new one.
+  void (*on_new_pid)(OrreryPid saved, OrreryPid pid, void* context);
+  void* context;
+} OrreryLoadOptions;
+
+/// Replaces the world's clocks and events with the saved ones, under their saved pids. Define kinds
+/// and commands first, and schedule callbacks afterwards: a pending one fails the load. A failed
+/// load changes nothing.
+ORRERY_API OrreryStatus orrery_load(OrreryScheduler* world, const void* bytes, size_t size,
+                                    const OrreryLoadOptions* options);
+
+/// As `orrery_save`, for one clock and what is beneath it, such as a player's who logs out. The
+/// clock stays in the world until you cancel it.
+ORRERY_API OrreryStatus orrery_export_clock(OrreryScheduler* world, OrreryPid clock,
+                                            const OrrerySaveOptions* options, OrreryBytes* bytes);
+
+/// Adds an exported clock beneath `parent`, under new pids, with its remaining delays as they were.
+ORRERY_API OrreryStatus orrery_import_clock(OrreryScheduler* world, OrreryPid parent,
+                                            const void* bytes, size_t size,
+                                            const OrreryLoadOptions* options, OrreryPid* clock);
+
+/// What becomes of events that fall due during downtime.
+typedef int OrreryMissed;
+enum {
+  ORRERY_MISSED_RUN,  ///< They run in order: for the root now, otherwise in the next run.
+  ORRERY_MISSED_SKIP  ///< What repeats goes on in phase, and the rest is cancelled.
+};
+
+/// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
+ORRERY_API OrreryStatus orrery_elapse(OrreryScheduler* world, OrreryPid clock, OrreryTime downtime,
+                                      OrreryMissed missed);
+
+/// Replaces a file atomically and durably: a crash or a full disk leaves the old one whole.
+ORRERY_API OrreryStatus orrery_write_file(OrreryScheduler* world, const char* path,
+                                          const void* bytes, size_t size);
+/// A missing file gives `ORRERY_NOT_FOUND`.
+ORRERY_API OrreryStatus orrery_read_file(OrreryScheduler* world, const char* path,
+                                         OrreryBytes* bytes);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming)

@@ -1,0 +1,180 @@
+#include "orrery/c/event.h"
+
+#include "c/work.h"
+#include "support/text.h"
+
+using namespace orrery;
+using namespace orrery::c;
+
+namespace {
+
+/// Passes `work` to `schedule` as a kind or as a callback. A callback that the scheduler does not
+/// take is destroyed after the pid is written, since that may go into its own data.
+template <class Schedule>
+absl::Status add(OrreryScheduler* world, const Call& call, const OrreryWork& work, Data& data,
+                 OrreryPid* pid, Schedule schedule) {
+  if (const std::optional<Kind> kind = to_kind(call, work)) {
+    return call.created(schedule(*kind), pid);
+  }
+  auto callback = [world, function = work.callback, owned = std::move(data)](Event& event) {
+    run_callback(world, function, owned.get(), event);
+  };
+  static_assert(detail::fits_inline<decltype(callback)>);
+  return call.created(schedule(std::move(callback)), pid);
+}
+
+RepeatOptions to_repeat_options(OrreryScheduler* world, const Call& call,
+                                const OrreryEventOptions& options, void* data) {
+  EventOptions common = to_event_options(world, call, options, data);
+  RepeatOptions converted{.name = common.name,
+                          .priority = common.priority,
+                          .if_exists = common.if_exists,
+                          .transient = common.transient,
+                          .on_cancel = std::move(common.on_cancel)};
+  if (options.first != 0) converted.first = Time(options.first);
+  if (options.count != 0) converted.count = options.count;
+  return converted;
+}
+
+OrreryEventInfo to_view(const EventInfo& info) {
+  return {.pid = info.pid.value(),
+          .name = info.name.c_str(),
+          .due = info.due.count(),
+          .priority = ORRERY_PRIORITY_LOWEST + static_cast<int>(info.priority),
+          .period = info.period.value_or(Time::zero()).count(),
+          .kind = info.kind.c_str(),
+          .payload = info.payload.data(),
+          .payload_size = info.payload.size()};
+}
+
+}  // namespace
+
+OrreryWork orrery_callback(OrreryCallback callback, void* data, OrreryDestroy destroy) {
+  return {callback, data, destroy, nullptr, nullptr, 0};
+}
+
+OrreryWork orrery_kind(const char* name, const void* payload, size_t payload_size) {
+  return {nullptr, nullptr, nullptr, name, payload, payload_size};
+}
+
+OrreryStatus orrery_after(OrreryScheduler* world, OrreryPid clock, OrreryTime delay,
+                          OrreryWork work, const OrreryEventOptions* options, OrreryPid* pid) {
+  return guard(world, __func__, {work.data, work.destroy}, [&](Call& call, Data& data) {
+    const Clock target = call.clock(clock);
+    const EventOptions known =
+        to_event_options(world, call, without_repeats(call, options), work.data);
+    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
+      return target.after(Time(delay), std::forward<W>(what), known);
+    });
+  });
+}
+
+OrreryStatus orrery_at(OrreryScheduler* world, OrreryPid clock, OrreryTime time, OrreryWork work,
+                       const OrreryEventOptions* options, OrreryPid* pid) {
+  return guard(world, __func__, {work.data, work.destroy}, [&](Call& call, Data& data) {
+    const Clock target = call.clock(clock);
+    const EventOptions known =
+        to_event_options(world, call, without_repeats(call, options), work.data);
+    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
+      return target.at(Time(time), std::forward<W>(what), known);
+    });
+  });
+}
+
+OrreryStatus orrery_every(OrreryScheduler* world, OrreryPid clock, OrreryTime period,
+                          OrreryWork work, const OrreryEventOptions* options, OrreryPid* pid) {
+  return guard(world, __func__, {work.data, work.destroy}, [&](Call& call, Data& data) {
+    const Clock target = call.clock(clock);
+    const RepeatOptions known = to_repeat_options(world, call, call.options(options), work.data);
+    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
+      return target.every(Time(period), std::forward<W>(what), known);
+    });
+  });
+}
+
+OrreryStatus orrery_cancel(OrreryScheduler* world, OrreryPid pid) {
+  return guard(world, __func__,
+               [&](Call& call) { return call.verdict(call.scheduler().cancel(Pid(pid)), pid); });
+}
+
+OrreryStatus orrery_reschedule(OrreryScheduler* world, OrreryPid pid, OrreryTime delay) {
+  return guard(world, __func__, [&](Call& call) {
+    return call.verdict(call.scheduler().reschedule(Pid(pid), Time(delay)), pid);
+  });
+}
+
+OrreryStatus orrery_reschedule_at(OrreryScheduler* world, OrreryPid pid, OrreryTime time) {
+  return guard(world, __func__, [&](Call& call) {
+    return call.verdict(call.scheduler().reschedule_at(Pid(pid), Time(time)), pid);
+  });
+}
+
+OrreryStatus orrery_set_period(OrreryScheduler* world, OrreryPid pid, OrreryTime period) {
+  return guard(world, __func__, [&](Call& call) {
+    return call.verdict(call.scheduler().set_period(Pid(pid), Time(period)), pid);
+  });
+}
+
+OrreryStatus orrery_remaining(OrreryScheduler* world, OrreryPid pid, OrreryTime* time) {
+  return guard(world, __func__, [&](Call& call) {
+    const std::optional<Time> left = call.scheduler().remaining(Pid(pid));
+    return left ? give(time, left->count()) : call.verdict(false, pid);
+  });
+}
+
+OrreryStatus orrery_find_event(OrreryScheduler* world, OrreryPid clock, const char* name,
+                               OrreryPid* pid) {
+  return guard(world, __func__, [&](Call& call) {
+    const Pid found = call.clock(clock, Use::query).find(text(name));
+    return found ? give(pid, found.value())
+                 : absl::NotFoundError("the clock has no event " + support::quote(text(name)));
+  });
+}
+
+OrreryStatus orrery_cancel_named(OrreryScheduler* world, OrreryPid clock, const char* name,
+                                 size_t* count) {
+  return guard(world, __func__, [&](Call& call) {
+    return give(count, call.clock(clock, Use::query).cancel(text(name)));
+  });
+}
+
+OrreryStatus orrery_list_events(OrreryScheduler* world, OrreryPid clock,
+                                void (*visit)(const OrreryEventInfo* info, void* context),
+                                void* context) {
+  return guard(world, __func__, [&](Call& call) {
+    call.require(visit != nullptr, "visit");
+    for (const EventInfo& info : call.clock(clock, Use::query).events()) {
+      const OrreryEventInfo view = to_view(info);
+      visit(&view, context);
+    }
+    return absl::OkStatus();
+  });
+}
+
+OrreryStatus orrery_define_kind(OrreryScheduler* world, const char* name, OrreryCallback handler,
+                                void* data, OrreryDestroy destroy,
+                                const OrreryKindOptions* options) {
+  return guard(world, __func__, {data, destroy}, [&](Call& call, Data& owned) {
+    const auto hook = call.options(options).on_cancel;
+    call.require(handler != nullptr || hook != nullptr, "the handler");
+    const std::shared_ptr<const Data> shared = owned.share();
+    KindOptions converted;
+    if (hook != nullptr) {
+      converted.on_cancel = [=](Pid pid, std::string_view payload, CancelReason reason) {
+        hook(world, pid.value(), payload.data(), payload.size(),
+             static_cast<OrreryCancelReason>(reason), shared->get());
+      };
+    }
+    const auto callback = [=](Event& event) {
+      if (handler != nullptr) run_callback(world, handler, shared->get(), event);
+    };
+    return call.verdict(call.scheduler().define_kind(text(name), callback, std::move(converted)));
+  });
+}
+
+OrreryStatus orrery_set_payload(OrreryScheduler* world, const void* payload, size_t payload_size) {
+  return guard(world, __func__, [&](Call& call) {
+    if (world->event == nullptr) call.refuse(absl::FailedPreconditionError("no event is running"));
+    return call.verdict(world->event->set_payload(call.bytes(payload, payload_size)));
+  });
+}

@@ -1,0 +1,152 @@
+#include "orrery/c/scheduler.h"
+
+#include <cstdio>
+#include <memory>
+#include <string>
+
+#include "c/call.h"
+#include "support/text.h"
+
+using namespace orrery;
+using namespace orrery::c;
+
+namespace {
+
+/// The scheduler's error handler: tells the game's, and the call that is under way.
+ErrorHandler relay(OrreryScheduler* world, OrreryErrorHandler handler,
+                   std::shared_ptr<const Data> data) {
+  return [world, handler, data = std::move(data)](const absl::Status& error) {
+    if (world->call != nullptr) world->call->note(error);
+    if (handler == nullptr) {
+      support::print_error(error);
+    } else {
+      handler(world, to_code(error.code()), std::string(error.message()).c_str(), data->get());
+    }
+  };
+}
+
+OrreryScheduler* create(const OrrerySchedulerOptions* given) {
+  OrrerySchedulerOptions known{};
+  if (const absl::Status status = copy_options(given, &known, sizeof known); !status.ok()) {
+    support::print_error(support::with_context("orrery_create", status));
+    return nullptr;
+  }
+  SchedulerOptions options;
+  if (known.zero_delay_limit != 0) options.zero_delay_limit = known.zero_delay_limit;
+  if (known.shuffle_ties != 0) options.shuffle_ties = known.shuffle_ties;
+  auto world = std::make_unique<OrreryScheduler>(std::move(options));
+  if (known.max_catch_up != 0) world->pacer_options.max_catch_up = Time(known.max_catch_up);
+  world->scheduler.set_error_handler(relay(world.get(), nullptr, nullptr));
+  return world.release();
+}
+
+RunOptions to_run_options(const Call& call, const OrreryRunOptions* given) {
+  const std::size_t budget = call.options(given).budget;
+  return budget == 0 ? RunOptions() : RunOptions{.budget = budget};
+}
+
+OrreryStopReason to_reason(StopReason reason) {
+  switch (reason) {
+    case StopReason::reached:
+      return ORRERY_STOP_REACHED;
+    case StopReason::drained:
+      return ORRERY_STOP_DRAINED;
+    case StopReason::budget:
+      return ORRERY_STOP_BUDGET;
+    case StopReason::waiting:
+      return ORRERY_STOP_WAITING;
+    default:
+      return ORRERY_STOP_STOPPED;
+  }
+}
+
+absl::Status ran(const Call& call, const RunResult& run, OrreryRunResult* result) {
+  return run ? give(result, {to_reason(run.reason), run.events, run.errors}) : call.verdict(false);
+}
+
+Pacer& pacer_of(OrreryScheduler& world) {
+  return world.pacer ? *world.pacer : world.pacer.emplace(world.scheduler, world.pacer_options);
+}
+
+}  // namespace
+
+OrreryScheduler* orrery_create(const OrrerySchedulerOptions* options) {
+  try {
+    return create(options);
+  } catch (...) {
+    static_cast<void>(std::fputs("orrery: orrery_create: out of memory\n", stderr));
+    return nullptr;
+  }
+}
+
+OrreryStatus orrery_destroy(OrreryScheduler* world) {
+  const OrreryStatus status = guard(world, __func__, [](Call& call) {
+    if (call.in_callback()) {
+      call.refuse(absl::FailedPreconditionError(
+          "a callback is running: call orrery_stop, and destroy the scheduler afterwards"));
+    }
+    return absl::OkStatus();
+  });
+  if (status != ORRERY_OK) return status;
+  world->closing = true;
+  delete world;
+  return ORRERY_OK;
+}
+
+const char* orrery_message(const OrreryScheduler* world) {
+  return world == nullptr ? "the scheduler is null" : world->message;
+}
+
+OrreryStatus orrery_set_error_handler(OrreryScheduler* world, OrreryErrorHandler handler,
+                                      void* data, OrreryDestroy destroy) {
+  return guard(world, __func__, {data, destroy}, [&](Call& call, Data& owned) {
+    call.scheduler().set_error_handler(relay(world, handler, owned.share()));
+    return absl::OkStatus();
+  });
+}
+
+OrreryStatus orrery_run_until(OrreryScheduler* world, OrreryTime time,
+                              const OrreryRunOptions* options, OrreryRunResult* result) {
+  return guard(world, __func__, [&](Call& call) {
+    return ran(call, call.scheduler().run_until(Time(time), to_run_options(call, options)), result);
+  });
+}
+
+OrreryStatus orrery_run_for(OrreryScheduler* world, OrreryTime duration,
+                            const OrreryRunOptions* options, OrreryRunResult* result) {
+  return guard(world, __func__, [&](Call& call) {
+    const RunResult run = call.scheduler().run_for(Time(duration), to_run_options(call, options));
+    return ran(call, run, result);
+  });
+}
+
+OrreryStatus orrery_stop(OrreryScheduler* world) {
+  return guard(world, __func__, [](Call& call) {
+    call.scheduler().stop();
+    return absl::OkStatus();
+  });
+}
+
+OrreryStatus orrery_next_due(OrreryScheduler* world, OrreryTime* time) {
+  return guard(world, __func__, [&](Call& call) {
+    return give(time, call.scheduler().next_due().value_or(never).count());
+  });
+}
+
+OrreryStatus orrery_pending(OrreryScheduler* world, size_t* count) {
+  return guard(world, __func__,
+               [&](Call& call) { return give(count, call.scheduler().pending()); });
+}
+
+OrreryStatus orrery_pacer_run(OrreryScheduler* world, const OrreryRunOptions* options,
+                              OrreryRunResult* result) {
+  return guard(world, __func__, [&](Call& call) {
+    return ran(call, pacer_of(*world).run(to_run_options(call, options)), result);
+  });
+}
+
+OrreryStatus orrery_pacer_timeout(OrreryScheduler* world, OrreryTime* timeout) {
+  return guard(world, __func__, [&](Call& /*call*/) {
+    return give(timeout, pacer_of(*world).timeout().value_or(never).count());
+  });
+}

@@ -1,0 +1,65 @@
+#include "c/work.h"
+
+#include <absl/cleanup/cleanup.h>
+
+namespace orrery::c {
+
+static_assert(ORRERY_PRIORITY_HIGHEST - 1 == static_cast<int>(Priority::highest));
+static_assert(ORRERY_IF_EXISTS_KEEP == static_cast<int>(IfExists::keep));
+static_assert(ORRERY_REASON_SKIPPED == static_cast<int>(CancelReason::skipped));
+
+void run_callback(OrreryScheduler* world, OrreryCallback callback, void* data, Event& event) {
+  const std::string_view payload = event.payload();
+  const OrreryEvent view{.pid = event.pid().value(),
+                         .clock = event.clock().pid().value(),
+                         .now = event.now().count(),
+                         .call = event.call(),
+                         .elapsed = event.elapsed().count(),
+                         .payload = payload.empty() ? "" : payload.data(),
+                         .payload_size = payload.size()};
+  const absl::Cleanup restore = [world, outer = std::exchange(world->event, &event)] {
+    world->event = outer;
+  };
+  callback(world, &view, data);
+}
+
+std::optional<Priority> to_priority(const Call& call, OrreryPriority priority) {
+  const int level = call.choice<int>(priority, ORRERY_PRIORITY_HIGHEST, "the priority");
+  if (level == ORRERY_PRIORITY_DEFAULT) return std::nullopt;
+  return static_cast<Priority>(level - ORRERY_PRIORITY_LOWEST);
+}
+
+EventOptions to_event_options(OrreryScheduler* world, const Call& call,
+                              const OrreryEventOptions& options, void* data) {
+  EventOptions converted{.name = text(options.name),
+                         .priority = to_priority(call, options.priority).value_or(Priority::normal),
+                         .if_exists = call.choice(options.if_exists, IfExists::keep, "if_exists"),
+                         .transient = options.transient};
+  if (options.on_cancel != nullptr) {
+    converted.on_cancel = [world, hook = options.on_cancel, data](CancelReason reason) {
+      hook(world, static_cast<OrreryCancelReason>(reason), data);
+    };
+  }
+  return converted;
+}
+
+OrreryEventOptions without_repeats(const Call& call, const OrreryEventOptions* options) {
+  const OrreryEventOptions known = call.options(options);
+  if (known.first != 0 || known.count != 0) {
+    call.refuse(absl::InvalidArgumentError("first and count are for orrery_every only"));
+  }
+  return known;
+}
+
+std::optional<Kind> to_kind(const Call& call, const OrreryWork& work) {
+  if (work.kind == nullptr) {
+    call.require(work.callback != nullptr, "the callback or kind");
+    return std::nullopt;
+  }
+  if (work.callback != nullptr || work.data != nullptr) {
+    call.refuse(absl::InvalidArgumentError("work that is a kind can have no callback or data"));
+  }
+  return Kind{work.kind, call.bytes(work.payload, work.payload_size)};
+}
+
+}  // namespace orrery::c
