@@ -1,7 +1,6 @@
 #include "orrery/calendar.h"
 
 #include <absl/numeric/int128.h>
-#include <absl/strings/str_format.h>
 
 #include <algorithm>
 #include <optional>
@@ -51,8 +50,9 @@ std::optional<Date> add_months(const Shape& shape, Date date, std::int64_t month
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Date& date) {
-  return out << absl::StrFormat("%d-%02d-%02d %02d:%02d:%02d", date.year, date.month, date.day,
-                                date.hour, date.minute, date.second);
+  const auto two = [](int field) { return absl::Dec(field, absl::kZeroPad2); };
+  return out << support::cat(date.year, "-", two(date.month), "-", two(date.day), " ",
+                             two(date.hour), ":", two(date.minute), ":", two(date.second));
 }
 
 Calendar::Calendar(CalendarSpec valid)

@@ -1,5 +1,3 @@
-#include <absl/strings/str_format.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
@@ -88,7 +86,10 @@ class Fields {
   [[nodiscard]] std::optional<std::string> number(std::string_view name,
                                                   std::optional<int> width) const {
     const auto pad = [&](std::int64_t value, int usual_width = 1) {
-      return absl::StrFormat("%0*d", width.value_or(usual_width), value);
+      const std::string digits = cat(std::abs(value));
+      const auto zeros =
+          std::max<std::int64_t>(width.value_or(usual_width) - std::ssize(digits), 0);
+      return cat(value < 0 ? "-" : "", std::string(static_cast<std::size_t>(zeros), '0'), digits);
     };
     if (name == "year_number") return pad(date_.year);
     if (name == "month_number") return pad(date_.month);

@@ -286,7 +286,9 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
   }
   // Those that are overdue all run now. In this order, the later of dawn and dusk has the last
   // word.
-  std::ranges::stable_sort(moves, {}, &Move::second);
+  std::ranges::sort(moves, {}, [&](const Move& move) {
+    return std::pair(move.second, schedules_.at(move.pid).serial);
+  });
 
   origin_ = {second, clock_.now()};
   Scheduler& world = *root_.scheduler();

@@ -118,16 +118,19 @@ std::string with_values(std::string_view content, const Values& values) {
     return cat(content, ended ? "" : ending, "[TIME]", missing, ending);
   }
 
+  const auto start_of = [&](std::string_view part) {
+    return static_cast<std::size_t>(part.data() - content.data());
+  };
   std::string out;
-  const char* copied = content.data();
+  std::size_t copied = 0;
   for (const Entry& entry : section.entries) {
     const absl::StatusOr<std::int64_t> old = number_of(entry);
     if (old.ok() && *old == values.at(entry.key)) continue;
-    out.append(copied, entry.value.data()).append(cat(values.at(entry.key)));
-    copied = entry.value.data() + entry.value.size();
+    out += cat(content.substr(copied, start_of(entry.value) - copied), values.at(entry.key));
+    copied = start_of(entry.value) + entry.value.size();
   }
-  const char* const end = section.last_line->data() + section.last_line->size();
-  return out.append(copied, end).append(missing).append(end, content.data() + content.size());
+  const std::size_t end = start_of(*section.last_line) + section.last_line->size();
+  return cat(out, content.substr(copied, end - copied), missing, content.substr(end));
 }
 
 }  // namespace

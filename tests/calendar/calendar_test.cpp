@@ -396,6 +396,7 @@ TEST(Format, EveryFieldAndMistake) {
             "{Saturday} 104 March AR 7, Winter");
   EXPECT_EQ(*calendar.format(date, "{year_number:4}-{month_number:2} {hour:2}:{minute}:{second}"),
             "0007-03 05:06:07");
+  EXPECT_EQ(*calendar.format({-7}, "{year_number:4}"), "-0007");
   EXPECT_THAT(calendar.format(date, "{dya}"), FailsWith("'{dya}' is not a field"));
   EXPECT_THAT(calendar.format(date, "{month:2}"), FailsWith("not a field"));
   EXPECT_THAT(calendar.format(date, "{day"), FailsWith("no partner"));
