@@ -24,7 +24,6 @@
 
 namespace orrery {
 
-class Observer;
 class Section;
 
 using ErrorHandler = std::function<void(const absl::Status&)>;
@@ -147,10 +146,7 @@ class ORRERY_API Scheduler {
   /// Counts an error and passes it to the error handler. An OK status is ignored.
   void report(const absl::Status& error);
 
-  /// The observer or section is not owned: remove it before it is destroyed.
-  void add_observer(Observer& observer);
-  void remove_observer(Observer& observer);
-  /// Refuses a name that is taken.
+  /// Refuses a name that is taken. The section is not owned: remove it before it is destroyed.
   bool add_section(std::string_view name, Section& section);
   void remove_section(Section& section);
 

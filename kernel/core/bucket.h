@@ -23,13 +23,14 @@ static_assert(sizeof(Chunk) == 512);
 
 class ChunkPool {
  public:
-  Chunk* take() {
-    if (spare_ == nullptr) return &chunks_[chunks_.grow()];
-    return std::exchange(spare_, spare_->next);
-  }
+  [[nodiscard]] bool has_spare() const { return spare_ != nullptr; }
+  Chunk* take_spare() { return std::exchange(spare_, spare_->next); }
+  Chunk* take() { return has_spare() ? take_spare() : grow(); }
   void give_back(Chunk* chunk) { chunk->next = std::exchange(spare_, chunk); }
 
  private:
+  ORRERY_NOINLINE Chunk* grow() { return &chunks_[chunks_.grow()]; }
+
   Chunk* spare_ = nullptr;
   Table<Chunk> chunks_;
 };
@@ -39,13 +40,26 @@ class ChunkPool {
 class Bucket {
  public:
   [[nodiscard]] bool empty() const { return head_ == nullptr; }
-  [[nodiscard]] std::size_t size() const { return std::size_t{chunks_} * Chunk::capacity - room_; }
+  [[nodiscard]] std::size_t size() const {
+    return std::size_t{chunks_} * Chunk::capacity + fill_ - Chunk::capacity;
+  }
   [[nodiscard]] const Entry& front() const { return head_->entries[0]; }
-  [[nodiscard]] const Entry& back() const { return tail_->entries[Chunk::capacity - room_ - 1]; }
+  [[nodiscard]] const Entry& back() const { return tail_->entries[fill_ - 1]; }
+
+  /// An empty bucket has no room either.
+  [[nodiscard]] bool has_room() const { return fill_ != Chunk::capacity; }
+  ORRERY_INLINE void add_chunk(Chunk* chunk) {
+    chunk->next = nullptr;
+    (head_ == nullptr ? head_ : tail_->next) = chunk;
+    tail_ = chunk;
+    fill_ = 0;
+    ++chunks_;
+  }
+  ORRERY_INLINE Entry& extend() { return tail_->entries[fill_++]; }
 
   ORRERY_INLINE void append(const Entry& entry, ChunkPool& pool) {
-    if (room_ == 0) add_chunk(pool);
-    tail_->entries[Chunk::capacity - room_--] = entry;
+    if (!has_room()) add_chunk(pool.take());
+    extend() = entry;
   }
 
   /// Shows `visit` the entries, a chunk at a time, until it returns false. Returns whether it saw
@@ -74,7 +88,7 @@ class Bucket {
     prefetch(chunk->next);
     visit(entries_of(chunk));
     head_ = chunk->next;
-    if (--chunks_ == 0) room_ = 0;
+    if (--chunks_ == 0) fill_ = Chunk::capacity;
     pool.give_back(chunk);
   }
 
@@ -90,25 +104,36 @@ class Bucket {
 
   /// Keeps the entries that are `live`, in order.
   template <class Live>
-  void filter(ChunkPool& pool, const Live& live) {
-    Bucket old = std::exchange(*this, {});
-    while (!old.empty()) {
-      old.take_chunk(pool, [&](std::span<const Entry> entries) {
+  void filter(ChunkPool& pool, const Live live) {
+    Chunk* last_full = nullptr;
+    Chunk* out = head_;
+    std::uint32_t full = 0;
+    std::size_t fill = 0;
+    scan([&](std::span<const Entry> entries) {
+      for (const Entry& entry : entries) {
         // Choosing without a branch lets the processor wait for many targets at once.
-        std::array<std::uint8_t, Chunk::capacity> kept{};
-        std::size_t count = 0;
-        for (std::size_t at = 0; at < entries.size(); ++at) {
-          kept[count] = static_cast<std::uint8_t>(at);
-          count += live(entries[at]) ? 1U : 0U;
-        }
-        for (std::size_t at = 0; at < count; ++at) append(entries[kept[at]], pool);
-      });
+        const bool keep = live(entry);
+        out->entries[fill] = entry;
+        fill += keep ? 1 : 0;
+        if (fill < Chunk::capacity) continue;
+        last_full = std::exchange(out, out->next);
+        ++full;
+        fill = 0;
+      }
+      return true;
+    });
+    if (fill == 0) {
+      truncate(last_full, Chunk::capacity, full, pool);
+    } else {
+      truncate(out, static_cast<std::uint32_t>(fill), full + 1, pool);
     }
   }
 
+  void clear(ChunkPool& pool) { truncate(nullptr, Chunk::capacity, 0, pool); }
+
  private:
   [[nodiscard]] std::span<const Entry> entries_of(const Chunk* chunk) const {
-    return {chunk->entries.data(), Chunk::capacity - (chunk == tail_ ? room_ : 0)};
+    return {chunk->entries.data(), chunk == tail_ ? fill_ : Chunk::capacity};
   }
 
   static ORRERY_INLINE void prefetch(const Chunk* chunk) {
@@ -118,18 +143,19 @@ class Bucket {
     }
   }
 
-  void add_chunk(ChunkPool& pool) {
-    Chunk* const chunk = pool.take();
-    chunk->next = nullptr;
-    (head_ == nullptr ? head_ : tail_->next) = chunk;
-    tail_ = chunk;
-    room_ = Chunk::capacity;
-    ++chunks_;
+  /// Drops what follows the first `count` entries of `last`, which is chunk number `chunks`.
+  void truncate(Chunk* last, std::uint32_t count, std::uint32_t chunks, ChunkPool& pool) {
+    Chunk* rest = std::exchange(last == nullptr ? head_ : last->next, nullptr);
+    while (rest != nullptr) pool.give_back(std::exchange(rest, rest->next));
+    tail_ = last;
+    fill_ = count;
+    chunks_ = chunks;
   }
 
   Chunk* head_ = nullptr;
   Chunk* tail_ = nullptr;
-  std::uint32_t room_ = 0;
+  /// The entries in the last chunk.
+  std::uint32_t fill_ = Chunk::capacity;
   std::uint32_t chunks_ = 0;
 };
 

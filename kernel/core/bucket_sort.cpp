@@ -37,7 +37,13 @@ void finish_sorting(std::span<Entry> entries) {
 }
 
 /// A stable counting sort on the leading bits of each time, with more bins than entries.
-void distribute(Bucket& bucket, std::span<Entry> out, Time earliest, Time latest, ChunkPool& pool) {
+void distribute(Bucket& bucket, std::span<Entry> out, ChunkPool& pool) {
+  Time earliest = never;
+  Time latest = Time::zero();
+  bucket.for_each([&](const Entry& entry) {
+    earliest = std::min(earliest, entry.time);
+    latest = std::max(latest, entry.time);
+  });
   const auto range = static_cast<std::uint64_t>((latest - earliest).count());
   const int bin_bits = static_cast<int>(std::bit_width(2 * out.size() - 1));
   const auto shift =
@@ -73,17 +79,24 @@ void sort_into(Bucket& bucket, std::span<Entry> sorted, ChunkPool& pool) {
     bucket.drain(pool, [&](const Entry& entry) { insert(sorted.data(), count++, entry); });
     return;
   }
-  Time earliest = never;
-  Time latest = Time::zero();
-  bucket.for_each([&](const Entry& entry) {
-    earliest = std::min(earliest, entry.time);
-    latest = std::max(latest, entry.time);
-  });
-  if (earliest == latest) {
-    bucket.drain(pool, [&](const Entry& entry) { sorted[count++] = entry; });
-  } else {
-    distribute(bucket, sorted, earliest, latest, pool);
+  // One instant, the commonest bucket in a game with a pulse, is usually in order as it stands.
+  if (bucket.front().time == bucket.back().time) {
+    const Time instant = bucket.front().time;
+    Order last = 0;
+    const bool done = bucket.scan([&](std::span<const Entry> entries) {
+      for (const Entry& entry : entries) {
+        if (entry.time != instant || entry.order < last) return false;
+        last = entry.order;
+        sorted[count++] = entry;
+      }
+      return true;
+    });
+    if (done) {
+      bucket.clear(pool);
+      return;
+    }
   }
+  distribute(bucket, sorted, pool);
   finish_sorting(sorted);
 }
 

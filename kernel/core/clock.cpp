@@ -33,6 +33,14 @@ ORRERY_INLINE Target require(const Clock& clock, std::string_view call) {
   return target;
 }
 
+ORRERY_NOINLINE detail::Booking book_in_full(const Clock& clock, Time delay,
+                                             const detail::CallbackOps& ops) {
+  const Target target = require(clock, "after");
+  if (!target) return {};
+  const Time now = target.engine->clocks().now(*target.node);
+  return target.engine->book(*target.node, now, later(now, delay), ops);
+}
+
 template <class Options>
 core::Request request_for(Time when, const Options& options) {
   return {.when = when,
@@ -46,10 +54,13 @@ core::Request request_for(Time when, const Options& options) {
 }  // namespace
 
 detail::Booking Clock::book_after(Time delay, const detail::CallbackOps& ops) const {
-  const Target target = require(*this, "after");
-  if (!target) return {};
-  const Time now = target.engine->clocks().now(*target.node);
-  return target.engine->book(*target.node, now, later(now, delay), ops);
+  if (Engine* const engine = Engine::quickly_of(*this);
+      engine != nullptr && pid_ == core::clock_pid(0, 0)) {
+    if (const detail::Booking booking = engine->try_book(delay, ops); booking.storage != nullptr) {
+      return booking;
+    }
+  }
+  return book_in_full(*this, delay, ops);
 }
 
 detail::Booking Clock::book_at(Time time, const detail::CallbackOps& ops) const {

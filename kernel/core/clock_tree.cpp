@@ -61,9 +61,9 @@ ORRERY_INLINE bool ClockTree::offer_once(ClockNode& clock, ClockNode& parent) {
   const Order order = time == never ? no_order : head.order;
   if (order == no_order && !clock.offered()) return false;
 
-  clock.stamp += 2;
+  clock.stamp += 4;
   if (std::exchange(clock.offer_order, order) != no_order) abandon(parent);
-  if (order != no_order) push(parent, {time, order, clock.self, clock.stamp});
+  if (order != no_order) push(parent, {time, order, clock.self | Entry::offer_flag, clock.stamp});
   return true;
 }
 
@@ -78,6 +78,38 @@ void ClockTree::offer_upwards(ClockNode* clock) {
 void ClockTree::offer_restored(ClockNode& clock) {
   clock.head_time = Time::min();
   offer_once(clock, parent_of(clock));
+}
+
+// A clock leads to a slot and a slot to its extra, so each batch is a step further along than the
+// one behind it. Batches matter: a prefetch holds up the processor while it finds the page, and
+// those that are issued together wait together.
+void ClockTree::prefetch(const Wheel& wheel) const {
+  constexpr std::size_t batch = Wheel::batch;
+  const auto prefetch_event = [this](const Entry& entry) {
+    support::prefetch(&(*events_)[entry.target]);
+    support::prefetch(&events_->tag(entry.target));
+  };
+  const auto event_behind = [this](const Entry& entry) -> const Entry& {
+    if (!entry.is_offer()) return entry;
+    const Entry& first = nodes_[entry.child()].queue.first();
+    return first.is_offer() ? no_entry : first;
+  };
+  for (const Entry& entry : wheel.upcoming().last<batch>()) {
+    if (entry.is_offer()) {
+      support::prefetch(&nodes_[entry.child()].timebase);
+      support::prefetch(&nodes_[entry.child()].queue);
+    } else {
+      prefetch_event(entry);
+    }
+  }
+  for (const Entry& entry : wheel.upcoming().subspan<batch, batch>()) {
+    if (entry.is_offer()) prefetch_event(event_behind(entry));
+  }
+  for (const Entry& entry : wheel.upcoming().first<batch>()) {
+    if (entry.is_simple()) continue;
+    const Slot& slot = (*events_)[event_behind(entry).target];
+    if (slot.has_extra()) support::prefetch(&events_->extra(slot));
+  }
 }
 
 void ClockTree::withdraw(ClockNode& clock) {

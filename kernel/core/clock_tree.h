@@ -30,7 +30,7 @@ struct alignas(64) ClockNode {
   Time head_time = never;
   /// `no_order` unless the offer is in the parent's queue.
   Order offer_order = no_order;
-  std::uint32_t stamp = 1;
+  std::uint32_t stamp = 0;
   std::uint32_t generation = 0;
   /// `no_index` while the node is free.
   Index self = no_index;
@@ -99,9 +99,12 @@ class ClockTree {
   // Queues. After changing a clock's, call `offer`.
 
   [[nodiscard]] auto liveness() const {
-    return [this](const Entry& entry) {
-      if (!entry.is_offer()) return (*events_)[entry.index].order == entry.order;
-      const ClockNode& child = nodes_[entry.index];
+    return [this, tags = &events_->tag(0)](const Entry& entry) {
+      if (entry.is_simple()) [[likely]] {
+        return tags[entry.target] == entry.stamp;
+      }
+      if (!entry.is_offer()) return events_->is_current(entry);
+      const ClockNode& child = nodes_[entry.child()];
       return child.stamp == entry.stamp && child.offer_order == entry.order;
     };
   }
@@ -132,7 +135,7 @@ class ClockTree {
   ORRERY_INLINE ClockNode& descend(Entry& entry) {
     ClockNode* clock = nullptr;
     do {
-      clock = &nodes_[entry.index];
+      clock = &nodes_[entry.child()];
       clock->offer_order = no_order;
       clock->already_run = entry.time;
       path_[path_length_++] = clock;
@@ -145,12 +148,14 @@ class ClockTree {
   ORRERY_INLINE Entry take(ClockNode& clock, const Entry entry) const {
     clock.reading = entry.time;
     clock.queue.pop();
-    if (const Wheel* wheel = clock.queue.wheel();
-        wheel != nullptr && wheel->size() >= Wheel::large) {
+    if (Wheel* const wheel = clock.queue.wheel(); wheel != nullptr && wheel->time_to_prefetch()) {
       prefetch(*wheel);
     }
     return entry;
   }
+
+  /// Starts to load what the wheel's coming entries will read.
+  void prefetch(const Wheel& wheel) const;
 
   /// Makes the offers that `descend` took.
   ORRERY_INLINE void settle() {
@@ -201,27 +206,6 @@ class ClockTree {
   void offer_restored(ClockNode& clock);
 
  private:
-  /// Loads what the coming entries will read, in three steps, since each leads to the next.
-  ORRERY_INLINE void prefetch(const Wheel& wheel) const {
-    const std::span<const Entry> upcoming = wheel.upcoming();
-    if (upcoming.size() < Wheel::lookahead) return;
-    constexpr std::size_t step = Wheel::lookahead / 3;
-    if (const Entry& far = upcoming[3 * step - 1]; far.is_offer()) {
-      support::prefetch(&nodes_[far.index].timebase);
-      support::prefetch(&nodes_[far.index].queue);
-    }
-    if (const Slot* slot = slot_behind(upcoming[2 * step - 1])) support::prefetch(slot);
-    if (const Slot* slot = slot_behind(upcoming[step - 1]); slot != nullptr && slot->has_extra()) {
-      support::prefetch(&events_->extra(*slot));
-    }
-  }
-
-  [[nodiscard]] ORRERY_INLINE const Slot* slot_behind(const Entry& entry) const {
-    if (!entry.is_offer()) return &(*events_)[entry.index];
-    const Entry& first = nodes_[entry.index].queue.first();
-    return first.is_offer() || first.time == never ? nullptr : &(*events_)[first.index];
-  }
-
   bool offer_once(ClockNode& clock, ClockNode& parent);
   void offer_upwards(ClockNode* clock);
   void link(ClockNode& clock, ClockNode& parent);

@@ -1,6 +1,7 @@
 #include "core/engine.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "support/text.h"
@@ -58,7 +59,8 @@ std::string describe(Pid pid, std::string_view name) {
 }
 
 std::string Engine::describe_running() const {
-  return cat(describe(running_.pid, name_of(*running_.slot)), " at ", support::format_time(now()));
+  return cat(describe(running_.pid(), name_of(*running_.slot)), " at ",
+             support::format_time(now()));
 }
 
 ClockNode* Engine::require(const Clock& clock, std::string_view call) {
@@ -86,18 +88,25 @@ void Engine::refuse_missing(const Clock& clock, Engine* engine, std::string_view
 void Engine::set_error_handler(ErrorHandler handler) { on_error_.swap(handler); }
 
 void Engine::add_observer(Observer& observer) {
-  if (std::ranges::find(observers_, &observer) != observers_.end()) return;
   if (!busy()) std::erase(observers_, nullptr);
   observers_.push_back(&observer);
   ++observer_count_;
   attention_ = true;
 }
 
-void Engine::remove_observer(const Observer& observer) {
-  const auto found = std::ranges::find(observers_, &observer);
-  if (found == observers_.end()) return;
+void Engine::forget(const Clock& root, const Observer& observer) {
+  auto* const engine = root.anchor_.get<Engine>();
+  if (engine == nullptr) return;
+  // Refusing would leave the other thread to call a destroyed object.
+  if (engine->admit() == nullptr) {
+    print_error(absl::FailedPreconditionError(
+        "an Observer was destroyed while its Runner is running; stop the runner first"));
+    std::terminate();
+  }
+  const auto found = std::ranges::find(engine->observers_, &observer);
+  if (found == engine->observers_.end()) return;
   *found = nullptr;
-  --observer_count_;
+  --engine->observer_count_;
 }
 
 bool Engine::add_section(std::string_view name, Section& section) {
@@ -134,7 +143,7 @@ bool Engine::remove_kind(std::string_view name) {
   std::vector<Pid> doomed;
   for (Index index = 0; index < events_.size(); ++index) {
     const Slot& slot = events_[index];
-    if (slot.order != no_order && slot.has_extra() && events_.extra(slot).facts.kind == kind) {
+    if (events_.live(index) && slot.has_extra() && events_.extra(slot).facts.kind == kind) {
       doomed.push_back(events_.pid(index));
     }
   }
@@ -148,7 +157,7 @@ bool Engine::remove_kind(std::string_view name) {
   const bool was_burying = std::exchange(burying_, true);
   for (const Pid pid : doomed) {
     // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
-    const bool cancelled = cancel_in_full(pid, CancelReason::cancelled);
+    const bool cancelled = cancel(pid, CancelReason::cancelled);
     if (!cancelled && events_.find(pid) != nullptr) end_event(index_of(pid), std::nullopt);
   }
   burying_ = was_burying;

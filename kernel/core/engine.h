@@ -54,6 +54,14 @@ class Engine {
     return engine == nullptr ? nullptr : engine->admit();
   }
 
+  /// As `of`, for the short ways: null also if the scheduler is confined to a thread.
+  static ORRERY_INLINE Engine* quickly_of(const Clock& clock) {
+    auto* const engine = clock.anchor_.get<Engine>();
+    const bool usable =
+        engine != nullptr && engine->owner_.load(std::memory_order_acquire) == std::thread::id();
+    return usable ? engine : nullptr;
+  }
+
   [[nodiscard]] Scheduler& scheduler() const { return *scheduler_; }
   [[nodiscard]] Clock handle(Pid clock) const { return {scheduler_->root_.anchor_, clock}; }
   [[nodiscard]] ClockTree& clocks() { return clocks_; }
@@ -73,7 +81,8 @@ class Engine {
   void set_error_handler(ErrorHandler handler);
   void confine_to(std::thread::id thread) { owner_.store(thread, std::memory_order_release); }
   void add_observer(Observer& observer);
-  void remove_observer(const Observer& observer);
+  /// Removes an observer, if the scheduler of `root` still exists.
+  static void forget(const Clock& root, const Observer& observer);
   bool add_section(std::string_view name, Section& section);
   void remove_section(const Section& section);
   bool add_kind(KindRecord kind);
@@ -83,15 +92,18 @@ class Engine {
 
   // engine_schedule.cpp: making and moving events.
 
-  ORRERY_INLINE detail::Booking book(ClockNode& clock, Time now, Time due,
-                                     const detail::CallbackOps& ops);
+  /// The short way to `book` on the root, which calls nothing. Null if it does not apply.
+  ORRERY_INLINE detail::Booking try_book(Time delay, const detail::CallbackOps& ops);
+  detail::Booking book(ClockNode& clock, Time now, Time due, const detail::CallbackOps& ops);
   Pid schedule(ClockNode& clock, const Request& request, const detail::WorkRef& work);
   bool reschedule(Pid pid, Time when, bool absolute, RescheduleOptions options);
   bool set_period(Pid pid, Time period);
 
   // engine_cancel.cpp: ending events and clocks.
 
-  ORRERY_INLINE bool cancel(Pid pid);
+  /// The short way to cancel a simple event. False if it does not apply.
+  ORRERY_INLINE bool try_cancel(Pid pid);
+  bool cancel(Pid pid, CancelReason reason);
   std::size_t cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
                            Pid spared);
 
@@ -130,14 +142,18 @@ class Engine {
   struct Running {
     /// Null between callbacks.
     Slot* slot = nullptr;
-    Pid pid;
-    Pid clock;
     Time due{};
+    Index index = 0;
+    std::uint32_t tag = 0;
+    Pid clock = clock_pid(0, 0);
+
     ZeroDelayGuard::Member member;
     Fate fate = Fate::open;
     bool held = false;
     /// As `Ended::reason`, when the fate is `ended`.
     std::optional<CancelReason> reason;
+
+    [[nodiscard]] Pid pid() const { return event_pid(index, Tag::generation(tag)); }
   };
 
   /// An event or clock that has ended, but whose hook and destructor have yet to run.
@@ -164,9 +180,8 @@ class Engine {
   ORRERY_INLINE void enqueue(ClockNode& clock, Index index, Slot& slot, Time due, Order order) {
     slot.due = due;
     slot.order = order;
-    clocks_.push(clock, {due, order, index, 0});
+    clocks_.push(clock, {due, order, index, events_.tag(index)});
   }
-  detail::Booking book_without_delay(ClockNode& clock, Time now, const detail::CallbackOps& ops);
   absl::Status check(const Request& request, const detail::WorkRef& work, Index& kind) const;
   bool admit_zero_delay(std::string_view name);
   Pid add_event(ClockNode& clock, const Request& request, const detail::WorkRef& work, Index kind);
@@ -174,7 +189,6 @@ class Engine {
   void make_kind(Slot& slot, Index kind, std::string_view payload);
 
   // engine_cancel.cpp
-  bool cancel_in_full(Pid pid, CancelReason reason);
   void end_queued(Index index, CancelReason reason);
   void end_event(Index index, std::optional<CancelReason> reason);
   void end_clock(ClockNode& clock, CancelReason reason);
@@ -193,9 +207,12 @@ class Engine {
   // engine_run.cpp
   template <bool Watched>
   std::optional<StopReason> run_events(Time limit, const RunOptions& options, std::size_t& total);
+  std::size_t run_simple_events(Wheel& wheel, Time limit, std::size_t budget);
   template <bool Watched>
   void fire(ClockNode& clock, const Entry& entry);
-  void repeat(ClockNode& clock, Index index, Slot& slot);
+  void enter(Slot& slot, const Entry& entry);
+  void invoke(Slot& slot);
+  void repeat(ClockNode& clock, Slot& slot, Extra::Facts& facts);
   void conclude();
   void fail();
   bool condition_holds(const RunOptions& options);
@@ -206,9 +223,7 @@ class Engine {
   }
   /// Whether the running event will be called again unless its callback intervenes.
   [[nodiscard]] ORRERY_INLINE bool running_repeats() const {
-    if (!running_.slot->has_extra()) return false;
-    const Extra::Facts& facts = events_.extra(*running_.slot).facts;
-    return facts.period != Time::zero() && facts.calls < facts.count - 1;
+    return running_.slot->has_extra() && events_.extra(*running_.slot).facts.repeats();
   }
   /// The entry of an event's next call; empty for a running event with none to come.
   [[nodiscard]] std::optional<Entry> next_call(Index index) const;
@@ -224,8 +239,6 @@ class Engine {
   std::atomic<std::thread::id> owner_;
   Running running_;
   Sequencer sequencer_;
-  /// Events that have not ended, the running one included.
-  std::size_t event_count_ = 0;
   /// Set when the run loop must look up: for a stop, a hold on the root, or a new observer.
   bool attention_ = false;
   bool stop_requested_ = false;
@@ -257,32 +270,35 @@ class Engine {
   absl::btree_map<std::string, Section*> sections_;
 };
 
-ORRERY_INLINE detail::Booking Engine::book(ClockNode& clock, Time now, Time due,
-                                           const detail::CallbackOps& ops) {
-  if (due <= now) [[unlikely]] {
-    return book_without_delay(clock, now, ops);
+ORRERY_INLINE detail::Booking Engine::try_book(Time delay, const detail::CallbackOps& ops) {
+  const ClockNode& root = clocks_.root();
+  Wheel* const wheel = root.queue.wheel();
+  if (wheel == nullptr || sequencer_.shuffle || !events_.has_free() || delay <= Time::zero()) {
+    return {};
   }
-  const Index index = events_.vacant();
+  // A sum that overflows comes out negative, which the wheel refuses.
+  const Time due(static_cast<Time::rep>(static_cast<std::uint64_t>(root.reading.count()) +
+                                        static_cast<std::uint64_t>(delay.count())));
+  Entry* const entry = wheel->try_push(due);
+  if (entry == nullptr) return {};
+  const Index index = events_.take_free();
   Slot& slot = events_[index];
-  events_.take(slot);
+  slot.due = entry->time = due;
+  slot.order = entry->order = make_order(Priority::normal, sequencer_.issued++);
   slot.ops = &ops;
-  slot.link = clock.self;
-  ++event_count_;
-  enqueue(clock, index, slot, due, sequencer_.next(Priority::normal));
-  clocks_.offer(clock);
-  return {event_pid(index, slot.generation), slot.storage.data()};
+  slot.link = 0;
+  entry->target = index;
+  const std::uint32_t tag = events_.tag(index) |=
+      ops.destroy == nullptr ? Tag::simple : Tag::general;
+  entry->stamp = tag;
+  return {event_pid(index, Tag::generation(tag)), slot.storage.data()};
 }
 
-ORRERY_INLINE bool Engine::cancel(Pid pid) {
-  // The short way, for a plain event on the root that has no destructor to run.
-  Slot* const slot = events_.find(pid);
-  if (slot == nullptr || slot->link != 0 || slot->ops->destroy != nullptr ||
-      slot == running_.slot) {
-    return cancel_in_full(pid, CancelReason::cancelled);
-  }
-  EventStore::end(*slot);
-  events_.give_back(index_of(pid), *slot);
-  --event_count_;
+ORRERY_INLINE bool Engine::try_cancel(Pid pid) {
+  if (!events_.is_simple(pid)) return false;
+  // The next event will be written there.
+  support::prefetch(&events_[index_of(pid)]);
+  events_.discard(index_of(pid), Tag::make(generation_of(pid), Tag::simple));
   clocks_.abandon(clocks_.root());
   return true;
 }

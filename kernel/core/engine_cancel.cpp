@@ -8,7 +8,7 @@
 
 namespace orrery::core {
 
-bool Engine::cancel_in_full(Pid pid, CancelReason reason) {
+bool Engine::cancel(Pid pid, CancelReason reason) {
   if (const Slot* const slot = events_.find(pid)) {
     if (!is_queued(*slot) && !running_repeats()) return false;
     const Pid clock = clocks_[events_.clock_of(*slot)].pid();
@@ -29,9 +29,9 @@ bool Engine::cancel_in_full(Pid pid, CancelReason reason) {
 std::size_t Engine::cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
                                  Pid spared) {
   list_named(clock, name);
-  std::erase_if(scratch_, [&](const Entry& entry) { return entry.index == index_of(spared); });
+  std::erase_if(scratch_, [&](const Entry& entry) { return entry.target == index_of(spared); });
   const std::size_t count = scratch_.size();
-  for (const Entry& entry : scratch_) end_queued(entry.index, reason);
+  for (const Entry& entry : scratch_) end_queued(entry.target, reason);
   if (count > 0) end_if_drained(clock.pid());
   bury();
   return count;
@@ -60,8 +60,7 @@ void Engine::end_event(Index index, std::optional<CancelReason> reason) {
     if (events_.extra(slot).facts.indexed) unindex_event(index);
     if (events_.extra(slot).facts.holding) orphaned_holds_.push_back(pid);
   }
-  EventStore::end(slot);
-  --event_count_;
+  events_.end(index);
   if (&slot == running_.slot) {
     // Its captures are in use; `conclude` buries it.
     running_.fate = Fate::ended;
@@ -86,10 +85,10 @@ void Engine::end_subtree(ClockNode& clock, CancelReason reason) {
   clocks_.list_events(clock, scratch_);
   if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
     // A one-shot event that is already running is not cancelled, so its hook is not told.
-    end_event(index_of(running_.pid),
+    end_event(running_.index,
               running_repeats() ? std::optional(CancelReason::clock_ended) : std::nullopt);
   }
-  for (const Entry& entry : scratch_) end_event(entry.index, CancelReason::clock_ended);
+  for (const Entry& entry : scratch_) end_event(entry.target, CancelReason::clock_ended);
   clocks_.for_each_child(clock,
                          [&](ClockNode& child) { end_subtree(child, CancelReason::clock_ended); });
   if (clock.extra != no_index) {
@@ -117,7 +116,7 @@ void Engine::bury() {
     if (!is_clock(ended.pid)) {
       Slot& slot = events_[index_of(ended.pid)];
       if (slot.ops->destroy != nullptr) slot.ops->destroy(slot.storage.data());
-      events_.give_back(index_of(ended.pid), slot);
+      events_.give_back(index_of(ended.pid));
     }
     if (ended.extra != no_index) events_.give_back_extra(ended.extra);
   }

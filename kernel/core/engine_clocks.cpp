@@ -133,9 +133,9 @@ bool Engine::hold(ClockNode& clock) {
   Slot& slot = *running_.slot;
   running_.fate = Fate::queued;
   running_.held = true;
-  enqueue(own, index_of(running_.pid), slot, slot.due, slot.order);
+  enqueue(own, running_.index, slot, slot.due, slot.order);
   clocks_.offer(own);
-  add_hold(running_.pid, clock);
+  add_hold(running_.pid(), clock);
   return true;
 }
 

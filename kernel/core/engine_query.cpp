@@ -28,7 +28,7 @@ std::optional<Entry> Engine::next_call(Index index) const {
 std::size_t Engine::pending() const {
   const bool last_call =
       running_.slot != nullptr && running_.fate == Fate::open && !running_repeats();
-  return event_count_ - (last_call ? 1 : 0);
+  return events_.live_count() - (last_call ? 1 : 0);
 }
 
 std::optional<Time> Engine::remaining(Pid pid) const {
@@ -79,14 +79,14 @@ std::vector<EventInfo> Engine::events(const ClockNode& clock) const {
   std::vector<Entry> entries;
   clocks_.list_events(clock, entries);
   if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
-    if (const std::optional<Entry> call = next_call(index_of(running_.pid))) {
+    if (const std::optional<Entry> call = next_call(running_.index)) {
       entries.insert(std::ranges::upper_bound(entries, *call, before), *call);
     }
   }
   std::vector<EventInfo> infos;
   infos.reserve(entries.size());
   for (const Entry& entry : entries) {
-    if (std::optional<EventInfo> found = info(events_.pid(entry.index))) {
+    if (std::optional<EventInfo> found = info(events_.pid(entry.target))) {
       infos.push_back(std::move(*found));
     }
   }
@@ -101,10 +101,10 @@ void Engine::list_named(ClockNode& clock, std::string_view name) {
       if (!name_of(events_[index]).empty()) index_event(index);
     };
     clock.queue.for_each(clocks_.liveness(), [&](const Entry& entry) {
-      if (!entry.is_offer()) add(entry.index);
+      if (!entry.is_offer()) add(entry.target);
     });
     if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
-      add(index_of(running_.pid));
+      add(running_.index);
     }
   }
   scratch_.clear();
@@ -118,7 +118,7 @@ void Engine::list_named(ClockNode& clock, std::string_view name) {
 
 Pid Engine::find_event(ClockNode& clock, std::string_view name) {
   list_named(clock, name);
-  return scratch_.empty() ? Pid() : events_.pid(scratch_.front().index);
+  return scratch_.empty() ? Pid() : events_.pid(scratch_.front().target);
 }
 
 Pid Engine::find_clock(std::string_view name) const {

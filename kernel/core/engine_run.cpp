@@ -28,6 +28,7 @@ RunResult Engine::run_until(Time time, const RunOptions& options) {
   } catch (...) {
     // Only running out of memory leads here.
     in_run_ = in_event_ = false;
+    running_.slot = nullptr;
     throw;
   }
   in_run_ = false;
@@ -50,27 +51,62 @@ std::optional<StopReason> Engine::run_events(Time limit, const RunOptions& optio
   if (root_holder_) return StopReason::waiting;
 
   ClockNode& root = clocks_.root();
-  const std::size_t budget = options.budget;
-  std::size_t count = total;
+  std::size_t left = options.budget - total;
   std::optional<StopReason> reason;
+  in_event_ = true;
   do {
     const Entry& top = clocks_.top(root);
-    if (top.time > limit || count == budget) [[unlikely]] {
+    if (top.time > limit || left == 0) [[unlikely]] {
       reason = top.time > limit ? StopReason::reached : StopReason::budget;
       break;
     }
-    ++count;
-    Entry entry = clocks_.take(root, top);
-    if (entry.is_offer()) {
+    if (top.is_offer()) {
+      --left;
+      Entry entry = clocks_.take(root, top);
       ClockNode& clock = clocks_.descend(entry);
+      running_.clock = clock.pid();
       fire<Watched>(clock, entry);
+      running_.clock = clock_pid(0, 0);
       clocks_.ascend();
+    } else if (!Watched && top.is_simple() && root.queue.wheel() != nullptr) {
+      left = run_simple_events(*root.queue.wheel(), limit, left);
     } else {
-      fire<Watched>(root, entry);
+      --left;
+      fire<Watched>(root, clocks_.take(root, top));
     }
   } while (!Watched && !attention_);
-  total = count;
+  in_event_ = false;
+  running_.slot = nullptr;
+  total = options.budget - left;
   return reason;
+}
+
+// The loop above, cut down for as long as the root's top is a simple event. Returns the budget
+// left.
+ORRERY_NOINLINE std::size_t Engine::run_simple_events(Wheel& wheel, Time limit,
+                                                      std::size_t budget) {
+  ClockNode& root = clocks_.root();
+  do {
+    const Entry& top = wheel.top();
+    const Index index = top.target;
+    const std::uint32_t tag = top.stamp;
+    if (top.time > limit || !top.is_simple() || events_.tag(index) != tag) {
+      break;
+    }
+    Slot& slot = events_[index];
+    root.reading = top.time;
+    enter(slot, top);
+    events_.tag(index) = Tag::as(tag, Tag::general);
+    wheel.pop();
+    if (wheel.time_to_prefetch()) clocks_.prefetch(wheel);
+    invoke(slot);
+    if (running_.fate == Fate::open) [[likely]] {
+      events_.discard(index, tag);
+    } else {
+      conclude();
+    }
+  } while (--budget != 0 && !attention_);
+  return budget;
 }
 
 bool Engine::condition_holds(const RunOptions& options) {
@@ -82,56 +118,62 @@ bool Engine::condition_holds(const RunOptions& options) {
   }
 }
 
-template <bool Watched>
-ORRERY_INLINE void Engine::fire(ClockNode& clock, const Entry& entry) {
-  Slot& slot = events_[entry.index];
+ORRERY_INLINE void Engine::enter(Slot& slot, const Entry& entry) {
   running_.slot = &slot;
-  running_.pid = event_pid(entry.index, slot.generation);
-  running_.clock = clock.pid();
   running_.due = entry.time;
+  running_.index = entry.target;
+  running_.tag = entry.stamp;
   running_.member = {};
   running_.fate = Fate::open;
   running_.held = false;
-  in_event_ = true;
-  if (slot.has_extra()) {
-    const Extra::Facts& facts = events_.extra(slot).facts;
-    running_.member.family = facts.family;
-    // Its clock was moved out from under the one that it held.
-    if (facts.holding) [[unlikely]] {
-      drop_hold(running_.pid);
-    }
-  }
+}
 
-  if constexpr (Watched) tell_observers([&](Observer& each) { each.before_event(event_); });
+ORRERY_INLINE void Engine::invoke(Slot& slot) {
   try {
     slot.ops->invoke(slot.storage.data(), event_);
   } catch (...) {
     fail();
   }
-  if constexpr (Watched) tell_observers([&](Observer& each) { each.after_event(event_); });
-
-  // The common endings come first. `conclude` could do them all.
-  if (running_.fate == Fate::open && slot.has_extra() && running_repeats()) {
-    repeat(clock, entry.index, slot);
-  } else if (running_.fate == Fate::open && !slot.has_extra() && slot.ops->destroy == nullptr &&
-             clock.queue.live_count() > 0) {
-    EventStore::end(slot);
-    events_.give_back(entry.index, slot);
-    --event_count_;
-  } else if (running_.fate != Fate::queued || slot.has_extra()) {
-    conclude();
-  }
-  running_.slot = nullptr;
-  in_event_ = false;
 }
 
-ORRERY_INLINE void Engine::repeat(ClockNode& clock, Index index, Slot& slot) {
-  Extra::Facts& facts = events_.extra(slot).facts;
+template <bool Watched>
+ORRERY_INLINE void Engine::fire(ClockNode& clock, const Entry& entry) {
+  Slot& slot = events_[entry.target];
+  enter(slot, entry);
+  Extra::Facts* facts = nullptr;
+  if (slot.has_extra()) {
+    facts = &events_.extra(slot).facts;
+    running_.member.family = facts->family;
+    // Its clock was moved out from under the one that it held.
+    if (facts->holding) [[unlikely]] {
+      drop_hold(running_.pid());
+    }
+  } else {
+    events_.tag(entry.target) = Tag::as(entry.stamp, Tag::general);
+  }
+
+  if constexpr (Watched) tell_observers([&](Observer& each) { each.before_event(event_); });
+  invoke(slot);
+  if constexpr (Watched) tell_observers([&](Observer& each) { each.after_event(event_); });
+
+  // The common endings come first. `conclude` does the rest.
+  const bool open = running_.fate == Fate::open;
+  if (open && facts != nullptr && facts->repeats()) {
+    repeat(clock, slot, *facts);
+  } else if (open && facts == nullptr && slot.ops->destroy == nullptr && !clock.end_when_drained) {
+    events_.discard(running_.index, running_.tag);
+  } else if (running_.fate != Fate::queued || facts != nullptr) {
+    conclude();
+  }
+}
+
+ORRERY_INLINE void Engine::repeat(ClockNode& clock, Slot& slot, Extra::Facts& facts) {
   ++facts.calls;
   facts.previous = running_.due;
   facts.family = 0;
-  enqueue(clock, index, slot, later(running_.due, facts.period),
-          sequencer_.next(priority_of(slot.order)));
+  slot.due = later(running_.due, facts.period);
+  slot.order = sequencer_.next_like(slot.order);
+  clocks_.push(clock, {slot.due, slot.order, running_.index, running_.tag});
   // `ascend` makes the offer, unless the callback caused one already.
   if (clock.offered()) clocks_.offer(clock);
 }
@@ -140,16 +182,17 @@ void Engine::conclude() {
   Slot& slot = *running_.slot;
   if (running_.fate == Fate::queued) {
     // A call that only held a clock does not count.
-    if (Extra::Facts& facts = events_.extra(slot).facts; !running_.held) {
+    if (slot.has_extra() && !running_.held) {
+      Extra::Facts& facts = events_.extra(slot).facts;
       facts.calls += facts.calls < endless - 1 ? 1 : 0;
       facts.previous = running_.due;
     }
     return;
   }
-  if (running_.fate == Fate::open) end_event(index_of(running_.pid), std::nullopt);
+  if (running_.fate == Fate::open) end_event(running_.index, std::nullopt);
   running_.slot = nullptr;
-  ended_.push_back(
-      {running_.pid, slot.has_extra() ? EventStore::extra_index(slot) : no_index, running_.reason});
+  ended_.push_back({running_.pid(), slot.has_extra() ? EventStore::extra_index(slot) : no_index,
+                    running_.reason});
   // Its hook may give the clock more work.
   bury();
   end_if_drained(running_.clock);
@@ -158,7 +201,7 @@ void Engine::conclude() {
 
 ORRERY_NOINLINE void Engine::fail() {
   const absl::Status error = support::exception_status(describe_running());
-  if (running_.fate != Fate::ended) end_queued(index_of(running_.pid), CancelReason::threw);
+  if (running_.fate != Fate::ended) end_queued(running_.index, CancelReason::threw);
   report(error);
 }
 

@@ -27,17 +27,16 @@ struct CallKind {
 
 }  // namespace
 
-detail::Booking Engine::book_without_delay(ClockNode& clock, Time now,
-                                           const detail::CallbackOps& ops) {
-  if (in_event_ && !admit_zero_delay({})) return {};
-  const Index index = events_.vacant();
+detail::Booking Engine::book(ClockNode& clock, Time now, Time due, const detail::CallbackOps& ops) {
+  const bool chained = due <= now && in_event_;
+  if (chained && !admit_zero_delay({})) return {};
+  const bool simple = clock.is_root() && !chained && ops.destroy == nullptr;
+  const Index index = events_.take(simple ? Tag::simple : Tag::general);
   Slot& slot = events_[index];
-  events_.take(slot);
   slot.ops = &ops;
   slot.link = clock.self;
-  if (in_event_) events_.ensure_extra(slot).facts.family = running_.member.family;
-  ++event_count_;
-  enqueue(clock, index, slot, now, sequencer_.next(Priority::normal));
+  if (chained) events_.ensure_extra(slot).facts.family = running_.member.family;
+  enqueue(clock, index, slot, std::max(due, now), sequencer_.next(Priority::normal));
   clocks_.offer(clock);
   return {events_.pid(index), slot.storage.data()};
 }
@@ -104,15 +103,14 @@ Pid Engine::add_event(ClockNode& clock, const Request& request, const detail::Wo
     return {};
   }
 
-  const Index index = events_.vacant();
+  const Index index = events_.take(Tag::general);
   Slot& slot = events_[index];
-  events_.take(slot);
   slot.link = clock.self;
   if (kind == no_index) {
     try {
       work.build(slot.storage.data());
     } catch (...) {
-      events_.give_back(index, slot);
+      events_.discard(index, events_.tag(index));
       throw;
     }
     slot.ops = work.ops();
@@ -130,8 +128,9 @@ Pid Engine::add_event(ClockNode& clock, const Request& request, const detail::Wo
     extra.facts.transient = request.transient;
     if (hooked) events_.set_hook(extra, *request.on_cancel);
     if (named && clock.indexed) index_event(index);
+  } else if (clock.is_root() && slot.ops->destroy == nullptr) {
+    events_.tag(index) = Tag::as(events_.tag(index), Tag::simple);
   }
-  ++event_count_;
   enqueue(clock, index, slot, due, sequencer_.next(request.priority));
   clocks_.offer(clock);
   return events_.pid(index);
@@ -174,6 +173,7 @@ bool Engine::reschedule(Pid pid, Time when, bool absolute, RescheduleOptions opt
   }
 
   if (is_queued(*slot)) {
+    events_.tag(index_of(pid)) = Tag::make(generation_of(pid), Tag::general);
     slot->order = no_order;
     clocks_.abandon(clock);
   } else {

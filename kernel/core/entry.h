@@ -17,7 +17,7 @@ inline constexpr Index no_index = 0x7FFF'FFFF;
 
 /// A pid is a generation above an index above one bit that tells clocks from events. A table
 /// position whose generations run out is never used again.
-inline constexpr std::uint32_t retired_generation = 0x7FFF'FFFF;
+inline constexpr std::uint32_t retired_generation = 0x3FFF'FFFF;
 
 constexpr Pid event_pid(Index index, std::uint32_t generation) {
   return Pid(std::uint64_t{generation} << 32U | index << 1U);
@@ -50,12 +50,15 @@ struct Sequencer {
   std::uint64_t issued = 0;
   std::optional<std::uint64_t> shuffle;
 
-  Order next(Priority priority) {
-    const std::uint64_t sequence = issued++;
+  Order next(Priority priority) { return next_like(make_order(priority, 0)); }
+
+  /// With the priority of another order.
+  Order next_like(Order other) {
+    std::uint64_t sequence = issued++;
     if (shuffle) [[unlikely]] {
-      return make_order(priority, permute(sequence, support::scramble(*shuffle)));
+      sequence = permute(sequence, support::scramble(*shuffle));
     }
-    return make_order(priority, sequence);
+    return (other & ~sequence_mask) | sequence;
   }
 
   // Each step is reversible in 61 bits, so no two events get one number.
@@ -81,20 +84,46 @@ struct Sequencer {
   static_assert(multiplier * inverse == 1);
 };
 
+/// A slot's generation above two bits of state. Tags lie together, apart from the slots, so that
+/// cancelling a simple event, or asking whether it is cancelled, does not wait for its slot.
+struct Tag {
+  enum State : std::uint8_t {
+    vacant = 0,
+    /// Pending or running; its slot tells the rest.
+    general = 1,
+    /// Queued on the root as it was first scheduled, with no `Extra` and no destructor.
+    simple = 3,
+  };
+
+  static constexpr std::uint32_t make(std::uint32_t generation, State state) {
+    return generation << 2U | state;
+  }
+  static constexpr std::uint32_t generation(std::uint32_t tag) { return tag >> 2U; }
+  static constexpr State state(std::uint32_t tag) { return static_cast<State>(tag & 3U); }
+  static constexpr std::uint32_t as(std::uint32_t tag, State state) { return (tag & ~3U) | state; }
+  /// Vacant, in the next generation.
+  static constexpr std::uint32_t ended(std::uint32_t tag) { return (tag | 3U) + 1; }
+};
+
 /// What a clock's queue holds: one of its own events, or the offer of a child clock.
 /// A cancelled entry stays until it surfaces or is purged; its target no longer matches it.
 struct Entry {
   Time time;
   Order order;
-  /// The event's slot, or the child clock.
-  Index index;
-  /// Zero for an event; for an offer, the child's count of offers, which is odd.
+  /// The event's slot; or the child clock, with `offer_flag`.
+  Index target;
+  /// The event's `Tag`, or four times the child's count of offers, when the entry was made.
   std::uint32_t stamp;
 
-  [[nodiscard]] constexpr bool is_offer() const { return stamp != 0; }
+  static constexpr Index offer_flag = 0x8000'0000;
+  [[nodiscard]] constexpr bool is_offer() const { return (target & offer_flag) != 0; }
+  [[nodiscard]] constexpr bool is_simple() const {
+    return (stamp & (Tag::simple ^ Tag::general)) != 0;
+  }
+  [[nodiscard]] constexpr Index child() const { return target & ~offer_flag; }
 };
 
-inline constexpr Entry no_entry{never, no_order, no_index, 0};
+inline constexpr Entry no_entry{never, no_order, 0, 0};
 
 constexpr bool before(const Entry& first, const Entry& second) {
   return first.time < second.time || (first.time == second.time && first.order < second.order);

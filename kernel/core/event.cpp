@@ -16,7 +16,7 @@ const core::Extra* continuous(const core::EventStore& events, const core::Slot* 
 
 }  // namespace
 
-Pid Event::pid() const { return engine_->running_.pid; }
+Pid Event::pid() const { return engine_->running_.pid(); }
 
 Clock Event::clock() const { return engine_->handle(engine_->running_.clock); }
 

@@ -15,7 +15,7 @@ void recycle(std::string& text) {
 }  // namespace
 
 // Slot 0 is never used, so that no event has the null pid.
-EventStore::EventStore() { slots_.grow(); }
+EventStore::EventStore() { reset(1); }
 
 EventStore::~EventStore() {
   for (Index index = 0; index < slots_.size(); ++index) {
@@ -24,7 +24,11 @@ EventStore::~EventStore() {
   }
 }
 
-void EventStore::grow() { free_ = slots_.grow(); }
+void EventStore::grow() {
+  tags_.push_back(Tag::make(0, Tag::vacant));
+  free_.emplace_back();
+  free_[free_count_++] = slots_.grow();
+}
 
 Extra& EventStore::ensure_extra(Slot& slot) {
   if (!slot.has_extra()) {
@@ -59,7 +63,15 @@ void EventStore::reset(Index count) {
   slots_.clear();
   extras_.clear();
   while (slots_.size() < count) slots_.grow();
-  free_ = no_index;
+  tags_.assign(count, Tag::make(0, Tag::vacant));
+  free_.resize(count);
+  free_count_ = 0;
+  set_aside_ = 1;
+}
+
+void EventStore::restore(Pid pid, Tag::State state) {
+  tags_[index_of(pid)] = Tag::make(generation_of(pid), state);
+  if (state == Tag::vacant) add_free(index_of(pid), tags_[index_of(pid)]);
 }
 
 }  // namespace orrery::core

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "core/entry.h"
 #include "core/table.h"
@@ -19,14 +21,13 @@ struct alignas(64) Slot {
   static constexpr std::uint32_t extra_flag = 0x8000'0000;
 
   std::array<std::byte, detail::inline_capture_bytes> storage;
-  /// Null when `storage` holds no callback.
+  /// In a vacant slot, null or with nothing to destroy.
   const detail::CallbackOps* ops = nullptr;
-  /// `no_order` once the event has ended, which is what makes its queue entry dead.
+  /// Tells the event's queue entry from those it had before it was rescheduled.
   Order order = no_order;
   Time due{};
-  std::uint32_t generation = 0;
-  /// The event's clock; or its `Extra`, with `extra_flag`; or, in a free slot, the next free one.
-  std::uint32_t link = no_index;
+  /// The event's clock; or its `Extra`, with `extra_flag`.
+  std::uint32_t link = 0;
 
   [[nodiscard]] bool has_extra() const { return (link & extra_flag) != 0; }
 };
@@ -54,6 +55,9 @@ struct alignas(64) Extra {
     bool indexed = false;
     bool transient = false;
     bool holding = false;
+
+    /// Whether a call follows the one that is running.
+    [[nodiscard]] bool repeats() const { return period != Time::zero() && calls < count - 1; }
   };
 
   Facts facts;
@@ -72,36 +76,57 @@ class EventStore {
 
   Slot& operator[](Index index) const { return slots_[index]; }
   [[nodiscard]] Index size() const { return slots_.size(); }
-  [[nodiscard]] Index first_free() const { return free_; }
-  [[nodiscard]] Pid pid(Index index) const { return event_pid(index, slots_[index].generation); }
+  [[nodiscard]] std::uint32_t& tag(Index index) { return tags_[index]; }
+  [[nodiscard]] const std::uint32_t& tag(Index index) const { return tags_[index]; }
+  [[nodiscard]] bool live(Index index) const { return Tag::state(tags_[index]) != Tag::vacant; }
+  [[nodiscard]] Pid pid(Index index) const {
+    return event_pid(index, Tag::generation(tags_[index]));
+  }
+  /// The number of events that have not ended.
+  [[nodiscard]] std::size_t live_count() const { return size() - free_count_ - set_aside_; }
+  /// The slots that will be used next, last first.
+  [[nodiscard]] std::span<const Index> free_slots() const { return {free_.data(), free_count_}; }
 
   /// The slot of an event that has not ended, or null.
   [[nodiscard]] ORRERY_INLINE Slot* find(Pid pid) const {
-    if (is_clock(pid) || index_of(pid) >= slots_.size()) return nullptr;
-    Slot& slot = slots_[index_of(pid)];
-    return slot.generation == generation_of(pid) && slot.order != no_order ? &slot : nullptr;
+    const Index index = index_of(pid);
+    return index < size() && this->pid(index) == pid && live(index) ? &slots_[index] : nullptr;
+  }
+  [[nodiscard]] ORRERY_INLINE bool is_simple(Pid pid) const {
+    const std::uint64_t tag = std::uint64_t{generation_of(pid)} << 2U | Tag::simple;
+    return !is_clock(pid) && index_of(pid) < size() && tags_[index_of(pid)] == tag;
+  }
+  /// Whether an event's queue entry is still its own.
+  [[nodiscard]] ORRERY_INLINE bool is_current(const Entry& entry) const {
+    return tags_[entry.target] == entry.stamp && slots_[entry.target].order == entry.order;
   }
 
-  /// The slot that `take` will use. It stays free until then, so building in it may throw.
-  ORRERY_INLINE Index vacant() {
-    if (free_ == no_index) [[unlikely]] {
+  [[nodiscard]] bool has_free() const { return free_count_ != 0; }
+  /// Takes a free slot, which must exist. The caller sets its state.
+  Index take_free() { return free_[--free_count_]; }
+  ORRERY_INLINE Index take(Tag::State state) {
+    if (!has_free()) [[unlikely]] {
       grow();
     }
-    return free_;
+    const Index index = take_free();
+    tags_[index] |= state;
+    return index;
   }
-  ORRERY_INLINE void take(const Slot& vacant_slot) { free_ = vacant_slot.link; }
 
   /// Makes the pid and the queue entry stale. The callback stays until `give_back`.
-  static ORRERY_INLINE void end(Slot& slot) {
-    slot.order = no_order;
-    ++slot.generation;
+  void end(Index index) {
+    tags_[index] = Tag::ended(tags_[index]);
+    ++set_aside_;
   }
-  ORRERY_INLINE void give_back(Index index, Slot& slot) {
-    slot.ops = nullptr;
-    slot.link = free_;
-    if (slot.generation != retired_generation) [[likely]] {
-      free_ = index;
-    }
+  void give_back(Index index) {
+    slots_[index].ops = nullptr;
+    --set_aside_;
+    add_free(index, tags_[index]);
+  }
+  /// Both at once, for an event with nothing to destroy, whose tag is `tag`.
+  ORRERY_INLINE void discard(Index index, std::uint32_t tag) {
+    tags_[index] = Tag::ended(tag);
+    add_free(index, Tag::ended(tag));
   }
 
   [[nodiscard]] Extra& extra(Index extra_index) const { return extras_[extra_index]; }
@@ -121,14 +146,28 @@ class EventStore {
   CancelHook take_hook(Extra& owner);
 
   /// For a load: forgets every event, none of which may need a destructor or have a hook, and makes
-  /// `count` slots that are not on the free list.
+  /// `count` slots. Each but the first must then be given to `restore`.
   void reset(Index count);
+  /// Vacant slots are used in the reverse of the order in which they are restored.
+  void restore(Pid pid, Tag::State state);
 
  private:
   void grow();
+  ORRERY_INLINE void add_free(Index index, std::uint32_t tag) {
+    if (tag == Tag::make(retired_generation, Tag::vacant)) [[unlikely]] {
+      ++set_aside_;
+    } else {
+      free_[free_count_++] = index;
+    }
+  }
 
   Table<Slot> slots_;
-  Index free_ = no_index;
+  std::vector<std::uint32_t> tags_;
+  /// A stack with room for every slot.
+  std::vector<Index> free_;
+  std::size_t free_count_ = 0;
+  /// Slots neither live nor free: the first, the retired, and those that await `give_back`.
+  std::size_t set_aside_ = 0;
   Pool<Extra> extras_;
   Pool<CancelHook> hooks_;
 };

@@ -15,7 +15,7 @@ class Archivist::Capture {
     image_.whole = top.is_root();
     image_.now = clocks_.exact(top.is_root() ? top : clocks_.parent_of(top));
     image_.sequences_issued = engine_.sequencer_.issued;
-    if (image_.whole) image_.events.reserve(engine_.event_count_);
+    if (image_.whole) image_.events.reserve(events_.live_count());
     add_clock(top, 0);
     if (!status_.ok()) return status_;
     if (image_.clocks.empty()) return absl::FailedPreconditionError("the clock is transient");
@@ -75,7 +75,7 @@ class Archivist::Capture {
     const Engine::Running& running = engine_.running_;
     if (running.slot != nullptr && running.fate == Engine::Fate::open &&
         running.clock == clock.pid()) {
-      if (std::optional<Entry> next = engine_.next_call(index_of(running.pid))) {
+      if (std::optional<Entry> next = engine_.next_call(running.index)) {
         Sequencer sequencer = engine_.sequencer_;
         next->order = sequencer.next(priority_of(next->order));
         image_.sequences_issued = sequencer.issued;
@@ -86,8 +86,8 @@ class Archivist::Capture {
   }
 
   void add_event(const Entry& entry, ClockPosition position) {
-    const Slot& slot = events_[entry.index];
-    const Pid pid = events_.pid(entry.index);
+    const Slot& slot = events_[entry.target];
+    const Pid pid = events_.pid(entry.target);
     const Extra* const extra = slot.has_extra() ? &events_.extra(slot) : nullptr;
     if (extra != nullptr && extra->facts.transient) return;
     if (extra == nullptr || extra->facts.kind == no_index) {
@@ -128,34 +128,35 @@ class Archivist::Capture {
     ZeroDelayGuard::Saved guard = engine_.guard_.save(image_.now);
     image_.family_sizes = std::move(guard.sizes);
     image_.jumps = guard.jumps;
+    const std::span<const Index> free_slots = events_.free_slots();
     image_.next_event_pids = vacancies(
-        image_.events, events_.size(), events_.first_free(),
-        [&](Index index) { return events_[index].link; },
-        [&](Index index) {
-          const Slot& slot = events_[index];
-          return event_pid(index, slot.generation + (slot.order == no_order ? 0 : 1));
+        image_.events, events_.size(), {free_slots.rbegin(), free_slots.rend()}, [&](Index index) {
+          return event_pid(index,
+                           generation_of(events_.pid(index)) + (events_.live(index) ? 1 : 0));
         });
-    image_.next_clock_pids = vacancies(
-        image_.clocks, clocks_.size(), clocks_.first_free(),
-        [&](Index index) { return clocks_[index].parent; },
-        [&](Index index) {
+    std::vector<Index> free_clocks;
+    for (Index at = clocks_.first_free(); at != no_index; at = clocks_[at].parent) {
+      free_clocks.push_back(at);
+    }
+    image_.next_clock_pids =
+        vacancies(image_.clocks, clocks_.size(), free_clocks, [&](Index index) {
           const ClockNode& clock = clocks_[index];
           return clock_pid(index, clock.generation + (clock.self == no_index ? 0 : 1));
         });
   }
 
   // The places of transient things come first, to be taken again when the game recreates them.
-  template <class Saved, class NextFree, class NextPid>
-  static std::vector<Pid> vacancies(const std::vector<Saved>& saved, Index size, Index first_free,
-                                    const NextFree& next_free, const NextPid& next_pid) {
+  template <class Saved, class NextPid>
+  static std::vector<Pid> vacancies(const std::vector<Saved>& saved, Index size,
+                                    const std::vector<Index>& free, const NextPid& next_pid) {
     std::vector<bool> listed(size);
     for (const Saved& each : saved) listed[index_of(each.pid)] = true;
-    for (Index at = first_free; at != no_index; at = next_free(at)) listed[at] = true;
+    for (const Index at : free) listed[at] = true;
     std::vector<Pid> pids;
     for (Index at = 1; at < size; ++at) {
       if (!listed[at]) pids.push_back(next_pid(at));
     }
-    for (Index at = first_free; at != no_index; at = next_free(at)) pids.push_back(next_pid(at));
+    for (const Index at : free) pids.push_back(next_pid(at));
     return pids;
   }
 

@@ -152,7 +152,7 @@ absl::Status Archivist::check_replaceable() const {
   };
   for (Index index = 0; index < events.size(); ++index) {
     const Slot& slot = events[index];
-    if (slot.order == no_order) continue;
+    if (!events.live(index)) continue;
     if (!slot.has_extra() || events.extra(slot).facts.kind == no_index ||
         !restorable(events.extra(slot))) {
       return in_the_way(events.pid(index));

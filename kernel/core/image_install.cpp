@@ -27,7 +27,7 @@ class Archivist::Install {
       if (saved.parent == 0) clock.already_run = std::max(clock.already_run, image_.now);
     }
     for (const EventImage& saved : image_.events) {
-      events_[index_of(saved.pid)].generation = generation_of(saved.pid);
+      events_.restore(saved.pid, Tag::general);
       fill_event(index_of(saved.pid), saved, make_order(saved.priority, saved.sequence));
     }
     start(1);
@@ -52,8 +52,7 @@ class Archivist::Install {
     for (const EventImage& saved : image_.events) by_sequence.push_back(&saved);
     std::ranges::stable_sort(by_sequence, {}, &EventImage::sequence);
     for (const EventImage* saved : by_sequence) {
-      const Index index = events_.vacant();
-      events_.take(events_[index]);
+      const Index index = events_.take(Tag::general);
       fill_event(index, *saved, engine_.sequencer_.next(saved->priority));
       pids.emplace_back(saved->pid, events_.pid(index));
     }
@@ -67,17 +66,14 @@ class Archivist::Install {
     events_.reset(static_cast<Index>(1 + image_.events.size() + image_.next_event_pids.size()));
     clocks_.reset(static_cast<Index>(image_.clocks.size() + image_.next_clock_pids.size()));
     clocks_.root().reading = image_.now;
-    engine_.event_count_ = 0;
     engine_.event_names_ = {};
     engine_.clock_names_ = {};
     engine_.holds_.clear();
     engine_.root_holder_ = {};
     engine_.sequencer_ = {image_.sequences_issued, image_.shuffle_ties};
     engine_.guard_.restore({image_.family_sizes, image_.jumps}, image_.now);
-    std::for_each(image_.next_event_pids.rbegin(), image_.next_event_pids.rend(), [&](Pid pid) {
-      events_[index_of(pid)].generation = generation_of(pid);
-      events_.give_back(index_of(pid), events_[index_of(pid)]);
-    });
+    std::for_each(image_.next_event_pids.rbegin(), image_.next_event_pids.rend(),
+                  [&](Pid pid) { events_.restore(pid, Tag::vacant); });
     std::for_each(image_.next_clock_pids.rbegin(), image_.next_clock_pids.rend(), [&](Pid pid) {
       clocks_[index_of(pid)].generation = generation_of(pid);
       clocks_.give_back(index_of(pid));
@@ -113,7 +109,6 @@ class Archivist::Install {
     extra.facts.calls = saved.calls;
     extra.facts.count = saved.count == 0 ? endless : saved.count;
     extra.facts.family = image_.whole ? saved.family : 0;
-    ++engine_.event_count_;
     engine_.enqueue(clock, index, slot, saved.due, order);
     if (saved.holds) holds_.emplace_back(events_.pid(index), nodes_[*saved.holds]);
   }

@@ -28,7 +28,7 @@ std::vector<EventInfo> Archivist::skip(Time distance) const {
     const Slot* const slot = engine_->events_.find(missed[at]);
     if (slot == nullptr || slot->order != orders[at]) continue;
     cancelled.push_back(engine_->info(missed[at]).value_or(EventInfo()));
-    engine_->cancel_in_full(missed[at], CancelReason::skipped);
+    engine_->cancel(missed[at], CancelReason::skipped);
   }
   // What hooks scheduled behind a missed event was offered at that event's time.
   if (root) clocks.for_each_child(top, [&](ClockNode& child) { clocks.offer_afresh(child); });
@@ -43,7 +43,7 @@ void Archivist::list_missed(Pid clock, std::vector<Pid>& missed) const {
   clocks.list_events(node, entries);
   const Time now = std::min(clocks.exact(node), never - Time(1));
   for (const Entry& entry : entries) {
-    if (entry.time <= now) missed.push_back(engine_->events_.pid(entry.index));
+    if (entry.time <= now) missed.push_back(engine_->events_.pid(entry.target));
   }
   clocks.for_each_child(node, [&](const ClockNode& child) { list_missed(child.pid(), missed); });
 }

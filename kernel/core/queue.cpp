@@ -4,7 +4,9 @@
 
 namespace orrery::core {
 
-void Queue::push_to_heap(Entry entry, QueueMemory& memory) {
+void Queue::push_to_heap(Time time, Order order, Index target, std::uint32_t stamp,
+                         QueueMemory& memory) {
+  Entry entry{time, order, target, stamp};
   if (before(entry, first_)) std::swap(entry, first_);
   heap_.push(entry);
   if (++small_size_ < (memory.wheels < cheap_wheels ? wheel_from : costly_wheel_from)) return;

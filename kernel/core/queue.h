@@ -26,7 +26,7 @@ class Queue {
   static constexpr std::size_t costly_wheel_from = 4096;
 
   [[nodiscard]] std::size_t live_count() const { return size() - dead_; }
-  [[nodiscard]] const Wheel* wheel() const { return wheel_.get(); }
+  [[nodiscard]] Wheel* wheel() const { return wheel_.get(); }
   /// The earliest entry of a queue without a wheel, which may be dead.
   [[nodiscard]] const Entry& first() const { return first_; }
 
@@ -37,7 +37,7 @@ class Queue {
       first_ = entry;
       small_size_ = 1;
     } else {
-      push_to_heap(entry, memory);
+      push_to_heap(entry.time, entry.order, entry.target, entry.stamp, memory);
     }
   }
 
@@ -66,8 +66,8 @@ class Queue {
   /// constant cost for each.
   template <class Live>
   ORRERY_INLINE void abandon(const Live& live, QueueMemory& memory) {
-    const std::size_t slack = wheel_ != nullptr ? 512 : 0;
-    if (++dead_ * std::size_t{2} > size() + slack) [[unlikely]] {
+    const std::size_t entries = wheel_ != nullptr ? wheel_->stored() + 1024 : small_size_;
+    if (++dead_ * std::size_t{2} > entries) [[unlikely]] {
       purge(live, memory);
     }
   }
@@ -91,11 +91,12 @@ class Queue {
     return wheel_ != nullptr ? wheel_->size() : small_size_;
   }
   ORRERY_INLINE const Entry& any_top() { return wheel_ != nullptr ? wheel_->top() : first_; }
-  void push_to_heap(Entry entry, QueueMemory& memory);
+  // In pieces, which stay in registers.
+  void push_to_heap(Time time, Order order, Index target, std::uint32_t stamp, QueueMemory& memory);
   void pop_from_heap();
 
   template <class Live>
-  ORRERY_NOINLINE const Entry& skip_dead(const Live& live) {
+  ORRERY_NOINLINE const Entry& skip_dead(const Live live) {
     while (true) {
       pop();
       --dead_;
@@ -105,7 +106,7 @@ class Queue {
   }
 
   template <class Live>
-  ORRERY_NOINLINE void purge(const Live& live, QueueMemory& memory) {
+  ORRERY_NOINLINE void purge(const Live live, QueueMemory& memory) {
     if (wheel_ != nullptr) {
       wheel_->purge(dead_, live);
     } else {

@@ -12,7 +12,22 @@ namespace orrery {
 
 using core::Engine;
 
-Observer::~Observer() = default;
+namespace {
+
+ORRERY_NOINLINE bool cancel_in_full(const Clock& root, Pid pid) {
+  Engine* const engine = Engine::of(root);
+  return engine != nullptr &&
+         (engine->try_cancel(pid) || engine->cancel(pid, CancelReason::cancelled));
+}
+
+}  // namespace
+
+Observer::Observer(Scheduler& world) : root_(world.root()) {
+  if (Engine* const engine = Engine::of(root_)) engine->add_observer(*this);
+}
+
+Observer::~Observer() { Engine::forget(root_, *this); }
+
 Section::~Section() = default;
 
 std::ostream& operator<<(std::ostream& out, Pid pid) { return out << pid.value(); }
@@ -70,8 +85,8 @@ std::size_t Scheduler::pending() const {
 }
 
 bool Scheduler::cancel(Pid pid) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->cancel(pid);
+  Engine* const engine = Engine::quickly_of(root_);
+  return (engine != nullptr && engine->try_cancel(pid)) || cancel_in_full(root_, pid);
 }
 
 bool Scheduler::reschedule(Pid pid, Duration delay, RescheduleOptions options) {
@@ -149,14 +164,6 @@ void Scheduler::set_error_handler(ErrorHandler handler) {
 
 void Scheduler::report(const absl::Status& error) {
   if (Engine* const engine = Engine::of(root_)) engine->report(error);
-}
-
-void Scheduler::add_observer(Observer& observer) {
-  if (Engine* const engine = Engine::of(root_)) engine->add_observer(observer);
-}
-
-void Scheduler::remove_observer(Observer& observer) {
-  if (Engine* const engine = Engine::of(root_)) engine->remove_observer(observer);
 }
 
 bool Scheduler::add_section(std::string_view name, Section& section) {

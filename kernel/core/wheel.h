@@ -26,28 +26,46 @@ struct QueueMemory {
 ///
 /// A *horizon* divides the entries. Those past it sit in the bucket of the highest 8-bit digit in
 /// which their time differs from the horizon's. Asking for the top moves the horizon over the
-/// earliest buckets and sorts them into the run. An entry that arrives before the horizon goes to a
-/// small heap beside the run.
+/// earliest buckets and sorts them into the run. An entry that arrives before the horizon is put
+/// into the run, or if that is long, into a heap beside it.
 class Wheel {
  public:
-  /// From this size on, the events no longer fit the second-level cache.
-  static constexpr std::size_t large = 4096;
-  /// How many entries of the run a large wheel keeps in view, for prefetching.
-  static constexpr std::size_t lookahead = 24;
+  /// A large wheel keeps three batches of its run in view, for prefetching.
+  static constexpr std::size_t batch = 16;
+  static constexpr std::size_t lookahead = 3 * batch;
 
   explicit Wheel(QueueMemory& memory);
   Wheel(const Wheel&) = delete;
   Wheel& operator=(const Wheel&) = delete;
   ~Wheel();
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size() const { return stored_ + run_length(); }
+  /// All but the entries of the run, which is quicker to tell.
+  [[nodiscard]] std::size_t stored() const { return stored_; }
+
+  /// The usual push, which calls nothing: the caller writes an entry with this time in the place
+  /// returned. Null if the entry needs `push`.
+  ORRERY_INLINE Entry* try_push(Time time) {
+    if (time <= horizon_) [[unlikely]] {
+      return nullptr;
+    }
+    const std::size_t at = bucket_for(time);
+    Bucket& bucket = buckets_[at];
+    if (!bucket.has_room()) {
+      if (!memory_->chunks.has_spare()) [[unlikely]] {
+        return nullptr;
+      }
+      add_chunk(at, memory_->chunks.take_spare());
+    }
+    ++stored_;
+    return &bucket.extend();
+  }
 
   ORRERY_INLINE void push(const Entry& entry) {
-    ++size_;
-    if (entry.time > horizon_ && entry.time != never) [[likely]] {
-      place(entry);
+    if (Entry* const place = try_push(entry.time)) [[likely]] {
+      *place = entry;
     } else {
-      push_at_edge(entry);
+      push_in_full(entry.time, entry.order, entry.target, entry.stamp);
     }
   }
 
@@ -56,21 +74,18 @@ class Wheel {
     if (next_ >= refill_at_) [[unlikely]] {
       refill();
     }
-    return early_first() ? early_.top() : *next_;
+    return *next_;
   }
 
   /// Removes what `top()` has just returned.
-  ORRERY_INLINE void pop() {
-    --size_;
-    if (early_first()) [[unlikely]] {
-      pop_early();
-    } else {
-      ++next_;
-    }
-  }
+  ORRERY_INLINE void pop() { ++next_; }
 
-  /// Sorted entries that will run soon.
-  [[nodiscard]] std::span<const Entry> upcoming() const { return {next_, end_}; }
+  /// Call after each `pop`. True once in each `batch` of them, if the wheel is too large for the
+  /// cache and has `lookahead` entries `upcoming`.
+  ORRERY_INLINE bool time_to_prefetch() { return next_ < look_until_ && ++pops_ % batch == 0; }
+  [[nodiscard]] std::span<const Entry, lookahead> upcoming() const {
+    return std::span<const Entry, lookahead>(next_, lookahead);
+  }
 
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -84,7 +99,7 @@ class Wheel {
   /// Drops the `dead` entries that are not `live`.
   template <class Live>
   void purge(std::size_t dead, const Live& live) {
-    size_ -= dead;
+    const std::size_t kept = size() - dead;
     end_run(std::remove_if(next_, end_, [&](const Entry& entry) { return !live(entry); }));
     filter(early_, memory_->scratch, live);
     instant_.filter(memory_->chunks, live);
@@ -93,6 +108,7 @@ class Wheel {
       buckets_[at].filter(memory_->chunks, live);
       if (buckets_[at].empty()) mark_vacant(at);
     });
+    stored_ = kept - run_length();
   }
 
  private:
@@ -100,19 +116,26 @@ class Wheel {
   static constexpr std::size_t level_buckets = std::size_t{1} << digit_bits;
   static constexpr std::size_t bucket_count = 64 / digit_bits * level_buckets;
 
-  [[nodiscard]] ORRERY_INLINE bool early_first() const {
-    return !early_.empty() && !before(*next_, early_.top());
+  [[nodiscard]] std::size_t run_length() const { return static_cast<std::size_t>(end_ - next_); }
+
+  [[nodiscard]] ORRERY_INLINE std::size_t bucket_for(Time time) const {
+    const auto bits = static_cast<std::uint64_t>(time.count());
+    const std::uint64_t differing = (bits ^ static_cast<std::uint64_t>(horizon_.count())) | 1U;
+    const std::size_t shift =
+        static_cast<unsigned>(63 ^ std::countl_zero(differing)) & ~(digit_bits - 1);
+    return shift * (level_buckets / digit_bits) + (bits >> shift) % level_buckets;
+  }
+
+  ORRERY_INLINE void add_chunk(std::size_t at, Chunk* chunk) {
+    buckets_[at].add_chunk(chunk);
+    occupied_[at / 64] |= std::uint64_t{1} << (at % 64);
+    occupied_words_ |= std::uint64_t{1} << (at / 64);
   }
 
   ORRERY_INLINE void place(const Entry& entry) {
-    const auto time = static_cast<std::uint64_t>(entry.time.count());
-    const std::uint64_t differing = (time ^ static_cast<std::uint64_t>(horizon_.count())) | 1U;
-    const unsigned shift =
-        static_cast<unsigned>(63 - std::countl_zero(differing)) & ~(digit_bits - 1);
-    const std::size_t at = shift * (level_buckets / digit_bits) + (time >> shift) % level_buckets;
-    buckets_[at].append(entry, memory_->chunks);
-    occupied_[at / 64] |= std::uint64_t{1} << (at % 64);
-    occupied_words_ |= std::uint64_t{1} << (at / 64);
+    const std::size_t at = bucket_for(entry.time);
+    if (!buckets_[at].has_room()) add_chunk(at, memory_->chunks.take());
+    buckets_[at].extend() = entry;
   }
 
   template <class Visit>
@@ -130,12 +153,16 @@ class Wheel {
     occupied_words_ &= ~(std::uint64_t{occupied_[at / 64] == 0} << (at / 64));
   }
 
-  void push_at_edge(Entry entry);
-  void pop_early();
+  // In pieces, which stay in registers.
+  void push_in_full(Time time, Order order, Index target, std::uint32_t stamp);
+  void insert_in_run(const Entry& entry);
   void refill();
+  void take_buckets();
   void take_earliest_bucket();
+  void park(Bucket& bucket);
   void cascade(Bucket& bucket, unsigned shift);
   std::span<Entry> extend_run(std::size_t count);
+  void make_room(std::size_t count);
   void end_run(Entry* end);
   void rewind();
   Bucket take_all();
@@ -143,11 +170,13 @@ class Wheel {
   // The run lies in `run_` from `next_` to `end_`, where `no_entry` stands.
   Entry* next_ = nullptr;
   Entry* refill_at_ = nullptr;
+  Entry* look_until_ = nullptr;
   Entry* end_ = nullptr;
   Time horizon_{};
   /// Entries at the horizon's time are before it if their order is below this.
   Order horizon_order_ = 0;
-  std::size_t size_ = 0;
+  std::size_t stored_ = 0;
+  std::size_t pops_ = 0;
   QueueMemory* memory_;
   EntryHeap early_;
   std::size_t early_pushes_ = 0;

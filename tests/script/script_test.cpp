@@ -97,11 +97,11 @@ TEST_F(Scripts, ZeroAndNegativeDelaysYieldToWhatIsDue) {
 }
 
 TEST_F(Scripts, IsOneNamedEventForLife) {
-  struct Trace : Observer {
+  struct Witness : Observer {
+    using Observer::Observer;
     void before_event(const Event& event) override { seen.emplace_back(event.name(), event.pid()); }
     std::vector<std::pair<std::string, Pid>> seen;
-  } trace;
-  world.add_observer(trace);
+  } trace(world);
   const Clock zone = world.add_clock();
   const auto script = start(zone,
                             [&]() -> Script<Pid> {
@@ -113,7 +113,6 @@ TEST_F(Scripts, IsOneNamedEventForLife) {
                             },
                             {.name = "guard"});
   world.run();
-  world.remove_observer(trace);
   EXPECT_EQ(*script.result(), script.pid());
   EXPECT_THAT(trace.seen, ::testing::AllOf(::testing::SizeIs(3), ::testing::Each(::testing::Pair(
                                                                      "guard", script.pid()))));
