@@ -4,14 +4,6 @@ project(orrery
   DESCRIPTION "An event-queue simulation kernel"
   LANGUAGES CXX C)
 
-option(ORRERY_FORMATS "Build orrery::formats (needs nlohmann-json and inih)" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_TESTING "Build orrery::testing (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
-option(ORRERY_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_WERROR "Treat warnings as errors" OFF)
-
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
@@ -22,6 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(GNUInstallDirs)
+include(kernel/cmake/options.cmake)
 include(kernel/cmake/targets.cmake)
 
 add_subdirectory(kernel)

@@ -11,6 +11,14 @@ target_link_libraries(orrery
     absl::int128 absl::str_format absl::strings absl::time
     $<BUILD_INTERFACE:Boost::headers>)
 
+# Tests of private parts take from this archive of the same objects what a shared library hides.
+if(BUILD_SHARED_LIBS AND ORRERY_TESTS)
+  add_library(orrery_hidden STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:orrery>)
+  set_target_properties(orrery_hidden PROPERTIES LINKER_LANGUAGE CXX)
+  get_target_property(dependencies orrery LINK_LIBRARIES)
+  target_link_libraries(orrery_hidden INTERFACE ${dependencies})
+endif()
+
 if(ORRERY_FORMATS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
   add_subdirectory(formats)
 endif()

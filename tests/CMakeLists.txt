@@ -13,7 +13,7 @@ function(orrery_test_folder)
   target_include_directories(${label}_test PRIVATE
     ${PROJECT_SOURCE_DIR}/kernel ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${label}_test PRIVATE
-    orrery::orrery absl::strings GTest::gmock_main ${ARGN})
+    orrery::orrery absl::strings GTest::gmock_main ${ARGN} $<TARGET_NAME_IF_EXISTS:orrery_hidden>)
   gtest_discover_tests(${label}_test
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label} TIMEOUT 600)
 endfunction()

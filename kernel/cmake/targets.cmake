@@ -36,6 +36,15 @@ function(orrery_library target name)
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)
+    set(exports ${PROJECT_SOURCE_DIR}/kernel/cmake/exports.map)
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+    if(NOT target STREQUAL "orrery")
+      # It finds liborrery beside itself, wherever the two are installed.
+      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+    endif()
+  endif()
 endfunction()
 
 # Adds each folder beneath the current one that has a CMakeLists.txt.

@@ -1,0 +1,43 @@
+# A project outside Orrery. It fetches from GIT_URL if that is set, and otherwise finds the package.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES ${LANGUAGES})
+
+# Lists the variables that steer the compiler and the build, with their values.
+function(list_settings result)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(BUILD_|CPACK_|CMAKE_(BUILD_TYPE|POSITION_|EXPORT_|\
+(C|CXX)_(FLAGS|STANDARD|EXTENSIONS|VISIBILITY)|.*_LINKER_FLAGS|.*_OUTPUT_DIRECTORY))")
+  set(settings "")
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  set(${result} "${settings}" PARENT_SCOPE)
+endfunction()
+
+if(GIT_URL)
+  include(FetchContent)
+  list_settings(before)
+  FetchContent_Declare(orrery GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_TAG})
+  FetchContent_MakeAvailable(orrery)
+  list_settings(after)
+  if(NOT before STREQUAL after)
+    list(REMOVE_ITEM after ${before})
+    message(FATAL_ERROR "Orrery changed global settings: ${after}")
+  endif()
+else()
+  find_package(orrery 1.0 CONFIG REQUIRED COMPONENTS ${COMPONENTS} OPTIONAL_COMPONENTS ${WISHES})
+endif()
+
+add_executable(use_c use_c.c)
+target_link_libraries(use_c PRIVATE orrery::orrery)
+
+if("CXX" IN_LIST LANGUAGES)
+  add_executable(use_orrery use_orrery.cpp)
+  target_link_libraries(use_orrery PRIVATE orrery::orrery)
+  foreach(component formats testing)
+    if(TARGET orrery::${component})
+      add_executable(use_${component} use_${component}.cpp)
+      target_link_libraries(use_${component} PRIVATE orrery::${component})
+    endif()
+  endforeach()
+endif()
