@@ -36,6 +36,14 @@ function(orrery_library target name)
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  # With CMAKE_UNITY_BUILD, as in the presets, each folder is one translation unit. Most of the time
+  # of building and linting goes on the same few headers.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)
     set(exports ${PROJECT_SOURCE_DIR}/kernel/cmake/exports.map)
     target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")

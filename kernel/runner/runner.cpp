@@ -38,6 +38,7 @@ class Runner::Thread {
     std::future<void> confined = started.get_future();
     thread_ = std::thread([this, started = std::move(started)]() mutable {
       adopt_world();
+      pacer_.restart(unpaused_now().first);
       started.set_value();
       support::prefer_punctual_wakeups();
       serve();
@@ -104,7 +105,6 @@ class Runner::Thread {
   }
 
   void serve() {
-    pacer_.restart(unpaused_now().first);
     for (bool open = true; open;) {
       open = inbox_.take(batch_);
       const auto [now, paused] = unpaused_now();
