@@ -18,8 +18,6 @@ namespace {
 using support::cat;
 using support::quote;
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::string lower(std::string_view text) { return absl::AsciiStrToLower(support::view(text)); }
 
 absl::Status too_long(std::string_view what, const IniLine& line) {
@@ -33,7 +31,7 @@ std::optional<std::string> take_block(std::span<const IniLine>& lines) {
   std::string_view text =
       first.text.substr(static_cast<std::size_t>(first.value.data() - first.text.data()) + 1);
   std::string value;
-  while (text.find('"') == npos) {
+  while (text.find('"') == std::string_view::npos) {
     if (lines.size() == 1) return std::nullopt;
     value.append(text).append("\n");
     lines = lines.subspan(1);
@@ -93,7 +91,7 @@ OrxConfig::Section& OrxConfig::open(std::string_view heading) {
   const std::string name(trim(heading.substr(0, at)));
   spellings_.emplace(lower(name), name);
   Section& section = sections_[name];
-  if (at != npos) {
+  if (at != std::string_view::npos) {
     // "[Name@@]" says that it has no parent.
     const std::string_view parent = trim(heading.substr(at + 1));
     section.parent = parent == "@" ? "" : parent;
@@ -140,7 +138,7 @@ absl::StatusOr<std::optional<std::string_view>> OrxConfig::find(std::string_view
     const std::string_view target = std::string_view(found->second).substr(1);
     const std::size_t dot = target.find('.');
     if (dot != 0) section = target.substr(0, dot);
-    if (dot != npos) key = target.substr(dot + 1);
+    if (dot != std::string_view::npos) key = target.substr(dot + 1);
     referred = true;
   }
   return absl::InvalidArgumentError(

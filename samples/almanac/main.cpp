@@ -34,13 +34,12 @@ struct Request {
   bool help = false;
 };
 
-absl::Status parse_minutes(std::string_view text, std::int64_t& minutes) {
-  const std::string_view digits =
-      text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+absl::Status parse_minutes(const std::string& text, std::int64_t& minutes) {
+  const std::string digits = text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
   const char* const end = digits.data() + digits.size();
   const std::from_chars_result result = std::from_chars(digits.data(), end, minutes);
   if (result.ec == std::errc() && result.ptr == end) return absl::OkStatus();
-  return absl::InvalidArgumentError("--advance-minutes is '" + std::string(text) + "', " +
+  return absl::InvalidArgumentError("--advance-minutes is '" + text + "', " +
                                     (result.ec == std::errc::result_out_of_range
                                          ? "which is too large"
                                          : "but must be a whole number"));

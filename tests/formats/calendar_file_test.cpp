@@ -82,21 +82,21 @@ TEST(CalendarFile, AnExportGivesItsFirstCalendarOrTheOneAskedFor) {
 }
 
 TEST(CalendarFile, AFileAsPeopleSaveItReadsLikeACleanOne) {
-  const std::string clean = std::string(vale_today) + "Érable";
+  const std::string expected = std::string(vale_today) + "Érable";
   const std::string ansi = replaced(preset(), "É", "\xC9");
   std::u16string wide;
   for (const char byte : ansi) wide += static_cast<unsigned char>(byte);
   for (const std::string& bytes : {std::string(vale), "\xEF\xBB\xBF" + preset(), ansi,
                                    utf16(u"\uFEFF" + wide), utf16(wide, true)}) {
-    EXPECT_EQ(summary(parse_calendar(bytes)), clean);
+    EXPECT_EQ(summary(parse_calendar(bytes)), expected);
   }
   for (const std::string_view day :
        {R"("DAY": 4)", R"("day": 004)", R"("day": " 04")", R"("day": 4.0)", R"("day": 40e-01)",
         R"("day": /* " [ */ 4)", "// \"note\r\n\"day\": 4"}) {
-    EXPECT_EQ(summary(edited(R"("day": 4)", day)), clean) << day;
+    EXPECT_EQ(summary(edited(R"("day": 4)", day)), expected) << day;
   }
-  EXPECT_EQ(summary(edited("26281}", "26281, /* end */ }")), clean);
-  EXPECT_EQ(summary(edited("Reaping", R"(\tReaping\n)")), clean);
+  EXPECT_EQ(summary(edited("26281}", "26281, /* end */ }")), expected);
+  EXPECT_EQ(summary(edited("Reaping", R"(\tReaping\n)")), expected);
   EXPECT_EQ(edited(R"("year": 101)", R"("year": -007)")->date.value_or(Date()).year, -7);
 }
 

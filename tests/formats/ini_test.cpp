@@ -15,7 +15,7 @@ using ::testing::Key;
 constexpr std::string_view clean = "[TIME]\nDAY=8\nMONTH=2\nYEAR=4\nHOUR=13\nMINUTE=7\n";
 constexpr Date clean_date{4, 2, 8, 13, 7};
 
-absl::StatusOr<Date> edited(std::string_view old, std::string_view with) {
+absl::StatusOr<Date> time_with(std::string_view old, std::string_view with) {
   return parse_time_ini(replaced(clean, old, with));
 }
 
@@ -25,9 +25,9 @@ TEST(TimeIni, AKeyAsPeopleTypeItReadsLikeACleanOne) {
            "DAY=8 // eighth", "DAY=\"8\"", "DAY=\u00A08", "DAY=8\nDAY=008", ";DAY=9\n#DAY=9\nDAY=8",
            "a line with no key\nDAY=8", "NOTE=" + std::string(192, 'x') + "DAY=9\nDAY=8",
            "DAY=8 ;" + std::string(500, 'x'), "[Other]\nDAY=9\n[ time ] ; again\nDAY=8"}) {
-    EXPECT_EQ(edited("DAY=8", line).value_or(Date()), clean_date) << line;
+    EXPECT_EQ(time_with("DAY=8", line).value_or(Date()), clean_date) << line;
   }
-  EXPECT_EQ(*edited("MONTH=2", "    MONTH=2"), clean_date);
+  EXPECT_EQ(*time_with("MONTH=2", "    MONTH=2"), clean_date);
 }
 
 TEST(TimeIni, AnyEncodingAndLineEndingReadsLikeACleanOne) {
@@ -42,15 +42,15 @@ TEST(TimeIni, AnyEncodingAndLineEndingReadsLikeACleanOne) {
 }
 
 TEST(TimeIni, AnErrorNamesTheKeyAndTheCause) {
-  EXPECT_THAT(edited("HOUR=13\n", ""), FailsWith("HOUR is missing from [TIME]"));
-  EXPECT_THAT(edited("HOUR=13", "HOUR=24"), FailsWith("HOUR is 24, but must be from 0 to 23"));
-  EXPECT_THAT(edited("MONTH=2", "MONTH=0"), FailsWith("MONTH is 0, but must be from 1 to 12"));
-  EXPECT_THAT(edited("MONTH=2", "MONTH=May"), FailsWith("MONTH is 'May' on line 3"));
-  EXPECT_THAT(edited("DAY=8", "DAY="), FailsWith("DAY is empty"));
-  EXPECT_THAT(edited("DAY=8", "DAY=0x8"), FailsWith("must be a whole number"));
-  EXPECT_THAT(edited("DAY=8", "DAY=4294967304"), FailsWith("DAY is '4294967304'"));
-  EXPECT_THAT(edited("YEAR=4", "YEAR=1.000"), FailsWith("YEAR is '1.000'"));
-  EXPECT_THAT(edited("DAY=8", "DAY=8\nDAY=9"), FailsWith("DAY is 8, and then 9 on line 3"));
+  EXPECT_THAT(time_with("HOUR=13\n", ""), FailsWith("HOUR is missing from [TIME]"));
+  EXPECT_THAT(time_with("HOUR=13", "HOUR=24"), FailsWith("HOUR is 24, but must be from 0 to 23"));
+  EXPECT_THAT(time_with("MONTH=2", "MONTH=0"), FailsWith("MONTH is 0, but must be from 1 to 12"));
+  EXPECT_THAT(time_with("MONTH=2", "MONTH=May"), FailsWith("MONTH is 'May' on line 3"));
+  EXPECT_THAT(time_with("DAY=8", "DAY="), FailsWith("DAY is empty"));
+  EXPECT_THAT(time_with("DAY=8", "DAY=0x8"), FailsWith("must be a whole number"));
+  EXPECT_THAT(time_with("DAY=8", "DAY=4294967304"), FailsWith("DAY is '4294967304'"));
+  EXPECT_THAT(time_with("YEAR=4", "YEAR=1.000"), FailsWith("YEAR is '1.000'"));
+  EXPECT_THAT(time_with("DAY=8", "DAY=8\nDAY=9"), FailsWith("DAY is 8, and then 9 on line 3"));
   EXPECT_THAT(parse_time_ini(""), FailsWith("no section [TIME]"));
   EXPECT_THAT(parse_time_ini(std::string(9, '\0')), FailsWith("not a text file"));
   EXPECT_THAT(parse_time_ini(utf16(u"\uFEFF[TIME]") + "x"), FailsWith("damaged at byte 14"));
