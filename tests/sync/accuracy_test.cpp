@@ -10,10 +10,8 @@
 
 namespace orrery::simulation {
 
-void PrintTo(const Link& link,
-             std::ostream* out) {  // NOLINT(*-identifier-naming,*-internal-linkage)
-  *out << link.name;
-}
+// NOLINTNEXTLINE(*-identifier-naming,*-internal-linkage): GoogleTest finds it by name and namespace
+void PrintTo(const Link& link, std::ostream* out) { *out << link.name; }
 
 namespace {
 

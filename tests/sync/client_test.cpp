@@ -18,7 +18,7 @@ using ::testing::Key;
 using ::testing::SizeIs;
 
 TEST_F(SyncTest, ARoundTripOfZeroGivesTheOffsetExactly) {
-  client.emplace(world, 0s, SyncOptions{});
+  start_client({});
   EXPECT_EQ(client->estimate().silence, never);
   for (int reply = 1; reply <= 4; ++reply) {
     ASSERT_TRUE(client->receive(fresh_reply(), 0s).ok());
@@ -119,7 +119,7 @@ TEST_F(SyncTest, AChangedRouteIsFollowedWithoutAStep) {
 }
 
 TEST_F(SyncTest, CoarseTimestampsWorkWhenTheirResolutionIsGiven) {
-  client.emplace(world, 0s, SyncOptions{.resolution = 16ms});
+  start_client({.resolution = 16ms});
   const auto coarse = [](Time time) { return time - time % 16ms; };
   for (int round = 0; round < 100; ++round) {
     const Time stamp = coarse(server_timestamp());
@@ -310,7 +310,7 @@ TEST_F(SyncTest, AClockThatTheGameCancelledIsReplaced) {
 }
 
 TEST_F(SyncTest, SchedulersThatLagTheirTimestampsAddNoError) {
-  client.emplace(world, -1h, SyncOptions{.burst = 1});
+  start_client({.burst = 1}, -1h);
   // Both are 13 ms behind, in the middle of a frame.
   const std::string request = client->request(-1h + 13ms);
   const std::string reply = server->answer(request, 5013ms, 5013ms).value();
@@ -333,7 +333,7 @@ TEST_F(SyncTest, CatchingUpAfterAStallSendsOneRequest) {
   Time timestamp = 0s;
   int requests = 0;
   const auto send = [&](SyncClient& self) { requests += self.request(timestamp).empty() ? 0 : 1; };
-  client.emplace(world, 0s, SyncOptions{.on_due = send, .burst = 1});
+  start_client({.on_due = send, .burst = 1});
   world.run_until(timestamp);
   timestamp = 1h;
   world.run_until(timestamp);
@@ -355,7 +355,7 @@ TEST_F(SyncTest, AReplyCanArriveInsideOnDue) {
   const auto loop_back = [&](SyncClient& self) {
     world.report(self.receive(fresh_reply(), world.now()));
   };
-  client.emplace(world, 0s, SyncOptions{.on_due = loop_back});
+  start_client({.on_due = loop_back});
   world.run_for(5s);
   start_server(2h);
   world.run_for(5s);
@@ -367,16 +367,15 @@ TEST_F(SyncTest, CallbacksThatThrowAreReportedAndSyncGoesOn) {
     ask();
     if (times.size() == 1) throw std::runtime_error("no route");
   };
-  client.emplace(world, 0s, SyncOptions{.on_due = fail, .on_step = [](SyncStep, Time) {
-                                          throw std::runtime_error("oops");
-                                        }});
+  start_client(
+      {.on_due = fail, .on_step = [](SyncStep, Time) { throw std::runtime_error("oops"); }});
   world.run_for(5s);
   EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("on_due threw: no route"), HasSubstr("oops")));
   EXPECT_EQ(error(), 0s);
 }
 
 TEST_F(SyncTest, AnyCallbackCanDestroyTheClient) {
-  client.emplace(world, 0s, SyncOptions{.on_due = [&](SyncClient&) { client.reset(); }});
+  start_client({.on_due = [&](SyncClient&) { client.reset(); }});
   EXPECT_EQ(world.run().events, 1);
   join({.on_step = [&](SyncStep, Time) { client.reset(); }});
   world.run();

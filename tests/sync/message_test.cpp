@@ -164,7 +164,7 @@ TEST_F(SyncMessageTest, ExtremeFieldsNeverSetAClockBack) {
                                                edge, -edge, most - 1, -most - 1};
   std::mt19937 random(1);
   const auto any = [&] { return values.at(random() % values.size()); };
-  client.emplace(world, 0s, SyncOptions{.burst = 1, .max_skew_ppm = 10'000});
+  start_client({.burst = 1, .max_skew_ppm = 10'000});
   int accepted = 0;
   for (int round = 0; round < 4000; ++round) {
     const Time sent(random() % 8 == 0 ? edge - 1 : world.now().count());

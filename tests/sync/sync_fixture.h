@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,10 +22,10 @@ class SyncTest : public WorldTest {
 
   /// Starts the server, or starts it again, with a match clock that reads `time`.
   void start_server(Time time) {
-    server_world.emplace();
+    server_world = std::make_unique<Scheduler>();
     match_ = server_world->add_clock({.start = time});
     server_started_ = machine.now();
-    server.emplace(match_, server_timestamp(), ++session);
+    server = std::make_unique<SyncServer>(match_, server_timestamp(), ++session);
   }
 
   void join(SyncOptions options = {}) {
@@ -35,7 +35,12 @@ class SyncTest : public WorldTest {
         steps.emplace_back(step, distance);
       };
     }
-    client.emplace(world, 0s, std::move(options));
+    start_client(std::move(options));
+  }
+
+  /// A client that is not joined to the link.
+  void start_client(SyncOptions options, Time origin = 0s) {
+    client = std::make_unique<SyncClient>(world, origin, std::move(options));
   }
 
   /// Joins, and runs to 9 s, which is between two requests.
@@ -94,9 +99,9 @@ class SyncTest : public WorldTest {
   Time back = 20ms;
   bool connected = true;
   std::uint32_t session = 0;
-  std::optional<Scheduler> server_world;
-  std::optional<SyncServer> server;
-  std::optional<SyncClient> client;
+  std::unique_ptr<Scheduler> server_world;
+  std::unique_ptr<SyncServer> server;
+  std::unique_ptr<SyncClient> client;
   std::vector<Step> steps;
   absl::Status last_status;
 
