@@ -56,7 +56,9 @@ struct Turn {
 
 /// The actors and commands of a scheduler, which can have one such set. They are saved with it.
 ///
-/// Destroying it removes its actors. It may outlive the scheduler, or be destroyed in a callback.
+/// Destroying it removes its actors, and calls no hook. It may outlive the scheduler, or be
+/// destroyed in a callback; destroying it beside a running `Runner` ends the program with a
+/// message.
 class ORRERY_API Actors {
  public:
   explicit Actors(Scheduler& world, ActorsOptions options = {});

@@ -28,7 +28,8 @@ struct AutosaveOptions {
 /// its own; if the disk falls behind, only the newest wait. A world that cannot be saved is
 /// reported to the error handler, and the file is left as it is.
 ///
-/// Create it after loading. It may outlive its scheduler. Destroying it finishes the last write.
+/// Create it after loading. It may outlive its scheduler. Destroying it finishes the last write;
+/// doing so beside a running `Runner` ends the program with a message.
 class ORRERY_API Autosave {
  public:
   Autosave(Scheduler& world, std::filesystem::path path, AutosaveOptions options = {});

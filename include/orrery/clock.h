@@ -130,6 +130,9 @@ class ORRERY_API Clock {
   /// Null once the scheduler is destroyed, and on a thread that may not use it.
   [[nodiscard]] Scheduler* scheduler() const;
 
+  /// Whether its scheduler is confined to another thread than this one.
+  [[nodiscard]] bool on_another_thread() const;
+
   /// Whether the clock still exists.
   [[nodiscard]] bool alive() const;
 

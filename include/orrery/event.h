@@ -79,6 +79,8 @@ struct EventInfo {
   std::string kind{};
   std::string payload{};
   bool transient = false;
+  /// Whether it holds a clock for input.
+  bool holding = false;
 };
 
 /// The running event, as its callback sees it. It and its views are valid until the callback

@@ -22,7 +22,7 @@ class ORRERY_API Observer {
   virtual void before_event(const Event& /*event*/) {}
   /// Called when the callback has returned or thrown.
   virtual void after_event(const Event& /*event*/) {}
-  /// Called for each `Scheduler::input`, before its event is scheduled.
+  /// Called for each `Scheduler::input`, before its event.
   virtual void on_input(const Input& /*input*/) {}
   /// Called before the error handler.
   virtual void on_error(const absl::Status& /*error*/) {}

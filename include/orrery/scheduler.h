@@ -135,9 +135,11 @@ class ORRERY_API Scheduler {
         std::move(options));
   }
   [[nodiscard]] bool has_kind(std::string_view name) const;
-  /// Forgets a kind and cancels its events, without telling the kind's own hook.
+  /// Forgets a kind, and ends its events and clocks with all beneath them. It is for tearing down,
+  /// so like destroying the scheduler it calls no cancel hook.
   bool remove_kind(std::string_view name);
-  /// Schedules a kind on the root, now, as outside input: a `Recorder` keeps it for replay.
+  /// Runs a kind at once as an event on the root, even while that is held. It is outside input, so
+  /// a `Recorder` keeps it for replay, and a callback cannot send one.
   absl::Status input(const Input& input);
 
   // Building on the scheduler.

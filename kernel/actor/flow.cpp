@@ -12,7 +12,9 @@ bool drained(const Clock& clock) { return clock.children().empty() && clock.even
 
 void Stage::proceed(const Actor& actor, Pace pace) {
   Record* const record = find(actor);
-  if (record == nullptr || record->current) return;
+  if (record == nullptr) return;
+  record->between = false;
+  if (record->current) return;
   const Entry* const next = record->next_to_run();
   if (record->turn) {
     if (next != nullptr) stop_waiting(*record);
@@ -42,24 +44,41 @@ void Stage::begin(const Actor& actor, Pid pid, Pace pace) {
 
   const Action action = action_for(actor, entry);
   std::optional<Time> wind_up = std::exchange(entry.left, std::nullopt);
+  record->starting = true;
   const absl::Status status = guarded(actor, action.name(), [&] {
     if (first && command.on_start) command.on_start(action);
     if (!wind_up) wind_up = command.wind_up.of(action);
   });
+  record = find(actor);
+  if (record == nullptr) return;
+  record->starting = false;
   if (!status.ok()) {
-    finish(actor, pid, Outcome::failed, status, pace);
+    fail_to_begin(actor, pid, status, pace);
     return;
   }
-  record = find(actor);
-  if (record == nullptr || record->current != pid) return;
+  if (record->current != pid) return;
 
   const Time delay = wind_up.value_or(Time::zero());
   const bool at_once = pace == Pace::at_once && delay <= Time::zero();
   if (!scheduler()->reschedule(pid, delay, {at_once ? Priority::highest : Priority::normal})) {
-    finish(actor, pid, Outcome::cancelled, {}, pace);
+    fail_to_begin(actor, pid, absl::ResourceExhaustedError("too many free actions in one instant"),
+                  pace);
   } else if (command.check_every.time() > Time::zero() && command.check_every.time() < delay) {
     record->watch = record->clock.every(command.check_every, Kind{watch_kind, pack(actor.id())});
   }
+}
+
+void Stage::fail_to_begin(const Actor& actor, Pid pid, const absl::Status& why, Pace pace) {
+  if (Record* const record = find(actor)) record->refusing = true;
+  finish(actor, pid, Outcome::failed, why, pace);
+  if (Record* const record = find(actor)) record->refusing = false;
+}
+
+void Stage::owe_recovery(Record& record, Time recovery) {
+  const Time end = later(record.clock.now(), recovery);
+  if (recovery <= Time::zero() || end <= record.ready_at) return;
+  record.ready_at = end;
+  if (record.turn) schedule_turn(record, end, Pace::in_line);
 }
 
 absl::Status Stage::verify(const Action& action,
@@ -198,8 +217,7 @@ void Stage::on_stages_ended(const Actor& actor, Pid stages, CancelReason reason)
 void Stage::end_round(const Actor& actor, Pid pid) {
   Record& record = *find(actor);
   Entry& entry = *record.find(pid);
-  const Time recovery = std::exchange(entry.recovery, {});
-  record.ready_at = std::max(record.ready_at, later(record.clock.now(), recovery));
+  owe_recovery(record, std::exchange(entry.recovery, {}));
   if (record.current == pid) record.current = {};
   entry.again = false;
   ++entry.repeats;
@@ -214,13 +232,11 @@ void Stage::finish(const Actor& actor, Pid pid, Outcome outcome, const absl::Sta
   if (found == nullptr) return;
   const Entry entry = std::move(*found);
   record->queue.erase(record->queue.begin() + (found - record->queue.data()));
-  if (entry.recovery > Time::zero()) {
-    record->ready_at = std::max(record->ready_at, later(record->clock.now(), entry.recovery));
-    if (record->turn) schedule_turn(*record, record->ready_at, Pace::in_line);
-  }
+  owe_recovery(*record, entry.recovery);
   Scheduler& world = *scheduler();
   if (record->current == pid) {
     record->current = {};
+    record->between = true;
     world.cancel(std::exchange(record->watch, {}));
   }
   world.cancel(pid);

@@ -59,6 +59,9 @@ absl::StatusOr<Pid> Stage::submit(const Actor& actor, std::string_view name, std
   }
   const Definition& definition = *found->second;
   const Command& command = definition.command;
+  if (!command.immediate && record->refusing) {
+    return absl::UnavailableError("the last command could not start, so try again later");
+  }
   if (!command.immediate && record->queue.size() >= options_.queue_cap) return full();
 
   Action action(actor, definition.name, args, {}, 0);

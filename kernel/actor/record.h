@@ -64,6 +64,13 @@ struct Record {
   Control control = Control::queued;
   /// Whether `current` is in its execution check, effect or failure.
   bool acting = false;
+  /// Whether `current` is in its `on_start` or wind-up function.
+  bool starting = false;
+  /// Whether a command has ended and the next step is yet to be chosen.
+  bool between = false;
+  /// Whether the game is being told that a command could not start. Submitting another from there
+  /// could recurse without end.
+  bool refusing = false;
   std::vector<Entry> queue;
 
   Entry* find(Pid pid) {

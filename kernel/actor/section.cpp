@@ -14,6 +14,7 @@ using support::cat;
 using support::quote;
 
 constexpr std::uint32_t section_version = 1;
+constexpr Pid no_such_pid(~std::uint64_t{0});
 
 /// A record as the file has it, before its clocks exist.
 struct Saved {
@@ -26,13 +27,14 @@ struct Saved {
 
 absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope) {
   const auto in_mid_event = [&](Pid pid) { return pid && !scope.contains(pid); };
-  if (record.acting || in_mid_event(record.turn) || in_mid_event(record.current)) {
-    return absl::FailedPreconditionError(
-        cat("actor ", record.id, " is in the middle of a turn or an effect: save after it"));
+  if (record.acting || record.starting || in_mid_event(record.turn) ||
+      in_mid_event(record.current)) {
+    return absl::FailedPreconditionError(cat(
+        "actor ", record.id, " is in the middle of a turn, a start or an effect: save after it"));
   }
   out.write(record.id, record.timers.pid(), record.clock.pid(), record.holds, record.ready_at,
             record.current, record.turn, record.watch, record.speed, record.last_number,
-            record.control, record.queue.size());
+            record.control, record.between, record.queue.size());
   for (const Entry& entry : record.queue) {
     if (entry.on_done && !entry.transient_on_done) {
       return absl::FailedPreconditionError(
@@ -50,7 +52,8 @@ Saved read(ByteReader& in) {
   Saved saved;
   Record& record = *saved.record;
   in.read(record.id, saved.timers, saved.clock, record.holds, record.ready_at, record.current,
-          record.turn, record.watch, record.speed, record.last_number, record.control);
+          record.turn, record.watch, record.speed, record.last_number, record.control,
+          record.between);
   for (std::size_t count = in.read_count(11); count > 0; --count) {
     Entry& entry = record.queue.emplace_back();
     Time left{};
@@ -158,6 +161,23 @@ absl::Status Stage::resolve(Record& record, const std::vector<std::string>& name
   return status;
 }
 
+// In a forged file they could be anything, such as the zone, which the actor would then cancel.
+bool Stage::owns_its_pids(const Record& record) const {
+  const Scheduler& world = *scheduler();
+  const auto is_own = [&](Pid pid, std::string_view kind) {
+    const std::optional<EventInfo> event = world.info(pid);
+    return event && event->kind == kind && event->clock == record.clock.pid();
+  };
+  const auto is_own_entry = [&](const Entry& entry) {
+    return is_own(entry.pid, command_kind) &&
+           (!entry.stages || entry.stages == no_such_pid ||
+            world.find_clock(entry.stages).parent() == record.clock);
+  };
+  return (!record.turn || is_own(record.turn, turn_kind)) &&
+         (!record.watch || is_own(record.watch, watch_kind)) &&
+         std::ranges::all_of(record.queue, is_own_entry);
+}
+
 void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole) {
   if (!record->timers.parent() || record->clock.parent() != record->timers) return;
   Scheduler& world = *scheduler();
@@ -167,16 +187,22 @@ void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
   if (!whole && record->holds) {
     // A clock that stayed behind becomes a pid that names nothing, so the actor holds its zone.
     const Pid holds = pids(record->holds);
-    record->holds = holds ? holds : Pid(~std::uint64_t{0});
+    record->holds = holds ? holds : no_such_pid;
   }
   for (Entry& entry : record->queue) {
     entry.pid = pids(entry.pid);
-    const Clock stages = world.find_clock(pids(entry.stages));
-    if (!entry.stages) continue;
-    entry.stages = stages ? stages.pid() : Pid(~std::uint64_t{0});
-    // No stage was saved, so nothing else would end the command.
-    if (stages.events().empty() && stages.children().empty())
-      world.reschedule(entry.pid, Time::zero());
+    // Stages that were transient leave a pid that names nothing.
+    if (entry.stages) entry.stages = pids(entry.stages) ? pids(entry.stages) : no_such_pid;
+  }
+  if (!owns_its_pids(*record)) return;
+  for (const Entry& entry : record->queue) {
+    // Nothing else would end the command.
+    if (entry.stages == no_such_pid) world.reschedule(entry.pid, Time::zero());
+  }
+  if (std::exchange(record->between, false) && !record->current && !record->turn) {
+    const Time now = record->clock.now();
+    schedule_turn(*record, std::max(now, record->ready_at),
+                  record->ready_at > now ? Pace::in_line : Pace::at_once);
   }
   if (!whole) world.release(record->turn);
   // The normal speed may have changed since.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "orrery/bytes.h"
+#include "support/misuse.h"
 
 namespace orrery::actor {
 
@@ -67,6 +68,7 @@ void Stage::open() {
 }
 
 void Stage::close() {
+  support::require_own_thread(root_, "an Actors");
   Scheduler* const world = scheduler();
   anchor_.cut();
   root_ = {};

@@ -120,6 +120,8 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
 
   // flow.cpp
   void begin(const Actor& actor, Pid pid, Pace pace);
+  void fail_to_begin(const Actor& actor, Pid pid, const absl::Status& why, Pace pace);
+  void owe_recovery(Record& record, Time recovery);
   absl::Status perform(Action& action, const Command& command, absl::Status verdict);
   absl::Status verify(const Action& action,
                       const std::function<absl::Status(const Action&)>& check);
@@ -140,6 +142,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   // section.cpp
   absl::Status resolve(Record& record, const std::vector<std::string>& names,
                        const LoadScope& scope) const;
+  [[nodiscard]] bool owns_its_pids(const Record& record) const;
   void restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole);
 
   Clock root_;

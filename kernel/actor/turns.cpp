@@ -86,7 +86,9 @@ Clock Stage::clock_to_hold(const Record& record) const {
 }
 
 bool Stage::is_waiting(const Record& record) const {
-  return std::ranges::find(waiting_, record.id) != waiting_.end();
+  // The game may have released or rescheduled the turn by its pid.
+  const std::optional<EventInfo> turn = scheduler()->info(record.turn);
+  return turn && turn->holding;
 }
 
 void Stage::stop_waiting(const Record& record) {
@@ -98,7 +100,8 @@ std::vector<Actor> Stage::waiting() const {
   std::vector<Actor> actors;
   if (scheduler() == nullptr) return actors;
   for (const ActorId id : waiting_) {
-    if (const Record* const record = find(id)) actors.push_back(handle(record));
+    const Record* const record = find(id);
+    if (record != nullptr && is_waiting(*record)) actors.push_back(handle(record));
   }
   return actors;
 }
@@ -106,8 +109,9 @@ std::vector<Actor> Stage::waiting() const {
 Actor Stage::next(Time limit) {
   Scheduler* const world = scheduler();
   if (world == nullptr) return {};
-  world->run_until(limit, {.until = [this] { return !waiting_.empty(); }});
-  return waiting_.empty() ? Actor() : handle(find(waiting_.front()));
+  world->run_until(limit, {.until = [this] { return !waiting().empty(); }});
+  const std::vector<Actor> actors = waiting();
+  return actors.empty() ? Actor() : actors.front();
 }
 
 std::vector<Turn> Stage::preview(std::size_t count, Time cost) {

@@ -100,7 +100,7 @@ void sort_into(Bucket& bucket, std::span<Entry> sorted, ChunkPool& pool) {
   finish_sorting(sorted);
 }
 
-void sort_instant(Bucket& bucket, ChunkPool& pool) {
+void sort_instant(Bucket& bucket, ChunkPool& pool, std::vector<Entry>& scratch) {
   if (in_order(bucket)) return;
   // Events of one priority arrive in order, so only offers are left to compare.
   std::array<Bucket, static_cast<std::size_t>(Priority::highest) + 1> by_priority{};
@@ -113,11 +113,10 @@ void sort_instant(Bucket& bucket, ChunkPool& pool) {
       part.drain(pool, put_back);
       continue;
     }
-    std::vector<Entry> entries;
-    entries.reserve(part.size());
-    part.drain(pool, [&](const Entry& entry) { entries.push_back(entry); });
-    std::ranges::sort(entries, {}, &Entry::order);
-    std::ranges::for_each(entries, put_back);
+    scratch.clear();
+    part.drain(pool, [&](const Entry& entry) { scratch.push_back(entry); });
+    std::ranges::sort(scratch, {}, &Entry::order);
+    std::ranges::for_each(scratch, put_back);
   }
 }
 

@@ -17,6 +17,6 @@ inline constexpr std::size_t most_sortable = 2048;
 void sort_into(Bucket& bucket, std::span<Entry> sorted, ChunkPool& pool);
 
 /// Sorts a bucket of any size whose entries all have one time.
-void sort_instant(Bucket& bucket, ChunkPool& pool);
+void sort_instant(Bucket& bucket, ChunkPool& pool, std::vector<Entry>& scratch);
 
 }  // namespace orrery::core

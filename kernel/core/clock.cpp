@@ -202,6 +202,8 @@ Scheduler* Clock::scheduler() const {
   return engine == nullptr ? nullptr : &engine->scheduler();
 }
 
+bool Clock::on_another_thread() const { return Engine::on_another_thread(*this); }
+
 bool Clock::alive() const { return static_cast<bool>(look_up(*this)); }
 
 }  // namespace orrery

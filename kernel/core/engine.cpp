@@ -1,9 +1,9 @@
 #include "core/engine.h"
 
 #include <algorithm>
-#include <exception>
 #include <utility>
 
+#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery::core {
@@ -15,8 +15,9 @@ using support::quote;
 Engine::Engine(Scheduler& scheduler, SchedulerOptions options)
     : sequencer_{.shuffle = options.shuffle_ties},
       scheduler_(&scheduler),
-      on_error_(std::move(options.on_error)),
-      guard_(options.zero_delay_limit) {}
+      guard_(options.zero_delay_limit) {
+  set_error_handler(std::move(options.on_error));
+}
 
 bool Engine::on_thread(std::thread::id owner) {
   if (owner == std::this_thread::get_id()) return true;
@@ -36,9 +37,7 @@ void Engine::report(const absl::Status& error) {
   }
   tell_observers([&](Observer& observer) { observer.on_error(error); });
   try {
-    // A copy, since the handler may replace itself.
-    const ErrorHandler handler = on_error_ ? on_error_ : print_error;
-    handler(error);
+    (*std::shared_ptr(on_error_))(error);
   } catch (...) {
     print_error(error);
     print_error(support::exception_status("the error handler"));
@@ -85,7 +84,9 @@ void Engine::refuse_missing(const Clock& clock, Engine* engine, std::string_view
   }
 }
 
-void Engine::set_error_handler(ErrorHandler handler) { on_error_.swap(handler); }
+void Engine::set_error_handler(ErrorHandler handler) {
+  on_error_ = std::make_shared<const ErrorHandler>(handler ? std::move(handler) : print_error);
+}
 
 void Engine::add_observer(Observer& observer) {
   if (!busy()) std::erase(observers_, nullptr);
@@ -97,12 +98,7 @@ void Engine::add_observer(Observer& observer) {
 void Engine::forget(const Clock& root, const Observer& observer) {
   auto* const engine = root.anchor_.get<Engine>();
   if (engine == nullptr) return;
-  // Refusing would leave the other thread to call a destroyed object.
-  if (engine->admit() == nullptr) {
-    print_error(absl::FailedPreconditionError(
-        "an Observer was destroyed while its Runner is running; stop the runner first"));
-    std::terminate();
-  }
+  support::require_own_thread(root, "an Observer");
   const auto found = std::ranges::find(engine->observers_, &observer);
   if (found == engine->observers_.end()) return;
   *found = nullptr;
@@ -153,13 +149,19 @@ bool Engine::remove_kind(std::string_view name) {
       doomed.push_back(clock.pid());
     }
   }
-  // No hook may run until all have ended: it could reschedule one.
+  const std::size_t first_ended = ended_.size();
+  const bool was_running = running_.slot != nullptr && running_.fate != Fate::ended;
+  // No destructor may run until all have ended: it could reschedule one.
   const bool was_burying = std::exchange(burying_, true);
   for (const Pid pid : doomed) {
     // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
     const bool cancelled = cancel(pid, CancelReason::cancelled);
     if (!cancelled && events_.find(pid) != nullptr) end_event(index_of(pid), std::nullopt);
   }
+  for (Ended& ended : std::span(ended_).subspan(first_ended)) {
+    if (ended.reason != CancelReason::drained) ended.reason.reset();
+  }
+  if (was_running) running_.reason.reset();
   burying_ = was_burying;
   bury();
   if (!busy()) kinds_.sweep();
@@ -182,18 +184,6 @@ absl::Status Engine::check_name_and_kind(std::string_view name, const Kind* kind
                                           kind->payload.size(), " bytes, but the limit is ",
                                           max_payload_bytes));
   }
-  return absl::OkStatus();
-}
-
-absl::Status Engine::input(const Input& input) {
-  if (in_event_) {
-    return absl::FailedPreconditionError("input comes from outside: in a callback, use after()");
-  }
-  const Kind kind{input.kind, input.payload};
-  Index kind_index = no_index;
-  if (absl::Status status = check_name_and_kind({}, &kind, kind_index); !status.ok()) return status;
-  tell_observers([&](Observer& observer) { observer.on_input(input); });
-  schedule(clocks_.root(), {}, detail::WorkRef(kind));
   return absl::OkStatus();
 }
 

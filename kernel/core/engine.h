@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,6 +63,12 @@ class Engine {
     return usable ? engine : nullptr;
   }
 
+  [[nodiscard]] static bool on_another_thread(const Clock& clock) {
+    const auto* const engine = clock.anchor_.get<Engine>();
+    const std::thread::id owner = engine == nullptr ? std::thread::id() : engine->owner_.load();
+    return owner != std::thread::id() && owner != std::this_thread::get_id();
+  }
+
   [[nodiscard]] Scheduler& scheduler() const { return *scheduler_; }
   [[nodiscard]] Clock handle(Pid clock) const { return {scheduler_->root_.anchor_, clock}; }
   [[nodiscard]] ClockTree& clocks() { return clocks_; }
@@ -88,7 +95,6 @@ class Engine {
   bool add_kind(KindRecord kind);
   bool remove_kind(std::string_view name);
   [[nodiscard]] bool has_kind(std::string_view name) const { return kinds_.find(name) != no_index; }
-  absl::Status input(const Input& input);
 
   // engine_schedule.cpp: making and moving events.
 
@@ -119,6 +125,7 @@ class Engine {
   // engine_run.cpp: running.
 
   RunResult run_until(Time time, const RunOptions& options);
+  absl::Status input(const Input& input);
   void stop();
   std::optional<Time> next_due();
 
@@ -152,6 +159,8 @@ class Engine {
     bool held = false;
     /// As `Ended::reason`, when the fate is `ended`.
     std::optional<CancelReason> reason;
+    /// Set for an event from `input`, until the observers have been told.
+    const Input* input = nullptr;
 
     [[nodiscard]] Pid pid() const { return event_pid(index, Tag::generation(tag)); }
   };
@@ -251,7 +260,8 @@ class Engine {
   ClockTree clocks_{events_};
 
   Scheduler* scheduler_;
-  ErrorHandler on_error_;
+  /// Shared, so that a handler can replace itself.
+  std::shared_ptr<const ErrorHandler> on_error_;
   std::size_t errors_ = 0;
   ZeroDelayGuard guard_;
   KindTable kinds_;

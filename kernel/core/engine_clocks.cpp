@@ -130,6 +130,9 @@ bool Engine::hold(ClockNode& clock) {
     return refuse(StatusCode::kInvalidArgument, "hold",
                   "the clock is neither the event's own nor above it");
   }
+  if (clock.is_root() && root_holder_) {
+    return refuse(StatusCode::kFailedPrecondition, "hold", "another event holds the root");
+  }
   Slot& slot = *running_.slot;
   running_.fate = Fate::queued;
   running_.held = true;

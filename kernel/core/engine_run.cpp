@@ -152,7 +152,12 @@ ORRERY_INLINE void Engine::fire(ClockNode& clock, const Entry& entry) {
     events_.tag(entry.target) = Tag::as(entry.stamp, Tag::general);
   }
 
-  if constexpr (Watched) tell_observers([&](Observer& each) { each.before_event(event_); });
+  if constexpr (Watched) {
+    if (const Input* const input = std::exchange(running_.input, nullptr)) {
+      tell_observers([&](Observer& each) { each.on_input(*input); });
+    }
+    tell_observers([&](Observer& each) { each.before_event(event_); });
+  }
   invoke(slot);
   if constexpr (Watched) tell_observers([&](Observer& each) { each.after_event(event_); });
 
@@ -203,6 +208,30 @@ ORRERY_NOINLINE void Engine::fail() {
   const absl::Status error = support::exception_status(describe_running());
   if (running_.fate != Fate::ended) end_queued(running_.index, CancelReason::threw);
   report(error);
+}
+
+// It goes past the queue, since a root that is held for input must still be able to get some.
+absl::Status Engine::input(const Input& input) {
+  if (busy()) {
+    return absl::FailedPreconditionError("input comes from outside: in a callback, use after()");
+  }
+  const Kind work{input.kind, input.payload};
+  Index kind = no_index;
+  if (absl::Status status = check_name_and_kind({}, &work, kind); !status.ok()) return status;
+  const Index index = events_.take(Tag::general);
+  Slot& slot = events_[index];
+  slot.link = 0;
+  slot.due = now();
+  slot.order = sequencer_.next(Priority::normal);
+  make_kind(slot, kind, input.payload);
+
+  const Entry entry{slot.due, slot.order, index, events_.tag(index)};
+  in_run_ = in_event_ = true;
+  running_.input = &input;
+  fire<true>(clocks_.root(), entry);
+  in_run_ = in_event_ = false;
+  running_.slot = nullptr;
+  return absl::OkStatus();
 }
 
 void Engine::stop() {

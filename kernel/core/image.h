@@ -39,6 +39,8 @@ struct ClockImage {
   bool stopped = false;
   bool paused = false;
   bool end_when_drained = false;
+  /// All that it had was running or transient, so it ends as soon as it is loaded.
+  bool drained = false;
 };
 
 struct EventImage {
@@ -100,6 +102,9 @@ class Archivist {
   /// Replaces the world with a whole image, or adds a subtree beneath the clock. Every kind must be
   /// defined. Returns a subtree's saved pids beside their new ones.
   [[nodiscard]] std::vector<std::pair<Pid, Pid>> install(const Image& image) const;
+
+  /// Ends a clock that was saved as `drained`, once the sections are there to be told.
+  void end_drained(Pid clock) const;
 
   /// In the order of their names.
   [[nodiscard]] std::vector<std::pair<std::string, Section*>> sections() const;

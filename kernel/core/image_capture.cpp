@@ -1,5 +1,7 @@
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
+
 #include "core/engine.h"
 #include "core/image.h"
 #include "support/text.h"
@@ -53,6 +55,8 @@ class Archivist::Capture {
                      .stopped = timebase.stopped,
                      .paused = clock.paused,
                      .end_when_drained = clock.end_when_drained};
+    // As a load will have it, so that equal worlds give equal bytes.
+    if (clock.parent == 0) saved.already_run = std::max(saved.already_run, engine_.now());
     if (clock.extra != no_index) {
       const Extra& extra = events_.extra(clock.extra);
       if (extra.facts.transient) return;
@@ -64,8 +68,14 @@ class Archivist::Capture {
     const auto position = static_cast<ClockPosition>(image_.clocks.size());
     image_.clocks.push_back(saved);
     if (clock.is_root() || clock.holds > 0) held_clocks_[clock.pid()] = position;
+    const std::size_t events_before = image_.events.size();
     add_events(clock, position);
     clocks_.for_each_child(clock, [&](const ClockNode& child) { add_clock(child, position); });
+    const bool in_use =
+        clock.running() || clock.queue.live_count() > 0 || clock.first_child != no_index;
+    const bool left_empty =
+        image_.events.size() == events_before && image_.clocks.size() == position + 1;
+    image_.clocks[position].drained = clock.end_when_drained && in_use && left_empty;
   }
 
   // In firing order, so that the bytes do not depend on the queue's insides.

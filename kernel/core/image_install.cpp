@@ -23,7 +23,7 @@ class Archivist::Install {
       clocks_[index_of(saved.pid)].generation = generation_of(saved.pid);
       ClockNode& clock = clocks_.add_at(index_of(saved.pid), *nodes_[saved.parent]);
       fill_clock(clock, saved);
-      // Already so in a sound file. It keeps any other from taking the root backwards.
+      // Keeps a forged file from taking the root backwards.
       if (saved.parent == 0) clock.already_run = std::max(clock.already_run, image_.now);
     }
     for (const EventImage& saved : image_.events) {
@@ -50,7 +50,7 @@ class Archivist::Install {
     std::vector<const EventImage*> by_sequence;
     by_sequence.reserve(image_.events.size());
     for (const EventImage& saved : image_.events) by_sequence.push_back(&saved);
-    std::ranges::stable_sort(by_sequence, {}, &EventImage::sequence);
+    std::ranges::sort(by_sequence, {}, &EventImage::sequence);
     for (const EventImage* saved : by_sequence) {
       const Index index = events_.take(Tag::general);
       fill_event(index, *saved, engine_.sequencer_.next(saved->priority));
@@ -134,6 +134,11 @@ std::vector<std::pair<Pid, Pid>> Archivist::install(const Image& image) const {
   if (!image.whole) return install.graft(engine_->clocks_[index_of(clock_)]);
   install.replace_world();
   return {};
+}
+
+void Archivist::end_drained(Pid clock) const {
+  engine_->end_if_drained(clock);
+  engine_->bury();
 }
 
 }  // namespace orrery::core

@@ -133,7 +133,7 @@ void Wheel::cascade(Bucket& bucket, unsigned shift) {
   });
   horizon_ = clustered ? earliest : Time(static_cast<Time::rep>(first >> shift << shift));
   if (differing == 0) {
-    sort_instant(bucket, memory_->chunks);
+    sort_instant(bucket, memory_->chunks, memory_->scratch);
     horizon_order_ = bucket.back().order + 1;
     instant_ = bucket;
   } else {

@@ -2,6 +2,7 @@
 
 #include "orrery/bytes.h"
 #include "orrery/random.h"
+#include "support/misuse.h"
 
 namespace orrery {
 namespace {
@@ -16,6 +17,7 @@ RandomStreams::RandomStreams(Scheduler& world, std::uint64_t seed)
 }
 
 RandomStreams::~RandomStreams() {
+  support::require_own_thread(root_, "a RandomStreams");
   if (Scheduler* const world = root_.scheduler()) world->remove_section(*this);
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "orrery/snapshot.h"
+#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery {
@@ -24,6 +25,7 @@ class Autosave::State {
   }
 
   void stop() {
+    support::require_own_thread(root_, "an Autosave");
     if (Scheduler* const world = root_.scheduler()) world->cancel(timer_);
     {
       const std::scoped_lock lock(mutex_);

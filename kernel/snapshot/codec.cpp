@@ -88,9 +88,9 @@ void clock_layout(Io& io, Saved& clock) {
   io.kind(clock.kind);
   io.fields(clock.payload, clock.parent_origin, clock.local_origin, clock.numerator,
             clock.denominator, clock.remainder, clock.check_every, clock.check_phase,
-            clock.already_run, clock.stopped, clock.paused, clock.end_when_drained);
+            clock.already_run, clock.stopped, clock.paused, clock.end_when_drained, clock.drained);
 }
-constexpr std::size_t least_clock_bytes = 16;
+constexpr std::size_t least_clock_bytes = 17;
 
 template <class Io, class Saved>
 void event_layout(Io& io, Saved& event) {

@@ -19,7 +19,11 @@ absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downt
   if (distance == Time::zero()) return std::vector<EventInfo>();
   if (missed == Missed::skip) return archivist->skip(distance);
   if (clock == world.root()) {
-    world.run_until(end);
+    if (world.run_until(end).reason != StopReason::reached) {
+      return absl::AbortedError(support::cat("the root stopped or waits for input, with ",
+                                             support::format_time(end - world.now()),
+                                             " of the downtime left to run"));
+    }
   } else {
     clock.jump(distance);
   }

@@ -43,6 +43,9 @@ class Loader {
       return found == loaded_.pids.end() ? Pid() : found->second;
     };
     for (Section::Commit& section : commits_) section(new_pid);
+    for (const core::ClockImage& clock : contents_.image.clocks) {
+      if (clock.drained) archivist_.end_drained(new_pid(clock.pid));
+    }
     for (const Pid event : doomed_) world_.cancel(new_pid(event));
     for (const std::string_view kind : unknown_kinds_) world_.remove_kind(kind);
 
@@ -64,6 +67,7 @@ class Loader {
     if (world_.has_kind(saved.kind)) return absl::OkStatus();
     if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
     unknown_kinds_.insert(saved.kind);
+    doomed_.push_back(saved.pid);
     const std::string name = saved.name.empty() ? "" : quote(saved.name) + " ";
     return unknown(cat(noun, name, "with pid ", saved.pid.value()),
                    "the kind " + quote(saved.kind));

@@ -84,7 +84,8 @@ class Player : private Observer {
 
  private:
   absl::Status play_event(const Step& step) {
-    if (!world_.run_until(step.time, {.budget = 1})) return refused();
+    // The event of an input has run already.
+    if (!ran_ && !world_.run_until(step.time, {.budget = 1})) return refused();
     const std::string recorded = describe(step.name, step.pid, step.time);
     if (ran_ != recorded) return differs(recorded);
     if (check_ != step.check) {

@@ -277,6 +277,14 @@ TEST_F(Guarantee9Failures, AnExceptionEndsItsEventAndIsCounted) {
                                          HasSubstr("threw"), HasSubstr("inside a callback")));
 }
 
+TEST_F(Guarantee9Failures, AHandlerKeepsItsState) {
+  world.set_error_handler(
+      [this, count = 0](const absl::Status&) mutable { log += std::to_string(++count); });
+  world.every(0s, [] {});
+  world.every(0s, [] {});
+  EXPECT_EQ(log, "12");
+}
+
 TEST_F(Guarantee9Failures, ByDefaultAndWhenTheHandlerFailsErrorsArePrinted) {
   ::testing::internal::CaptureStderr();
   Scheduler plain;

@@ -58,6 +58,7 @@ class WorldTest : public ::testing::Test {
 };
 
 /// Matches a failed `absl::Status` or `absl::StatusOr` whose message contains `text`.
+// NOLINTNEXTLINE(readability-identifier-naming): named as GoogleMock names its matchers
 MATCHER_P(FailsWith, text, "fails with a message containing '" + std::string(text) + "'") {
   absl::Status status;
   if constexpr (requires { arg.status(); }) {

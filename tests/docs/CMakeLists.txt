@@ -1,0 +1,15 @@
+# Every block of C++ in the README and the manual is compiled, and the programs among them are run.
+if(NOT TARGET orrery::formats OR NOT TARGET orrery::testing)
+  return()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT blocks.cpp
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/extract.py blocks.cpp ${pages}
+  DEPENDS extract.py ${pages})
+add_executable(docs_test blocks.cpp)
+set_target_properties(docs_test PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(docs_test PRIVATE -O0)
+target_link_libraries(docs_test PRIVATE orrery::formats orrery::testing GTest::gmock_main)
+gtest_discover_tests(docs_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS docs)

@@ -1,0 +1,7 @@
+if(NOT TARGET tour OR NOT TARGET seed_sweep)
+  return()
+endif()
+orrery_test_folder()
+add_dependencies(samples_test tour seed_sweep)
+target_compile_definitions(samples_test PRIVATE
+  TOUR="$<TARGET_FILE:tour>" SEED_SWEEP="$<TARGET_FILE:seed_sweep>")

@@ -1,0 +1,221 @@
+#include <memory>
+
+#include "support/random_program.h"
+#include "support/real_world.h"
+#include "support/scenario.h"
+#include "support/world_test.h"
+
+namespace orrery::test {
+namespace {
+
+/// Two worlds that know the same things, to save one into the other.
+class Saving : public WorldTest {
+ protected:
+  Saving() {
+    for (Scheduler* each : {&world, &copy}) {
+      each->define_kind("note", [this](Event& event) {
+        log += event.payload();
+        times.push_back(event.scheduler().now());
+      });
+    }
+  }
+
+  Loaded carry_over(const LoadOptions& options = {}) {
+    return load(copy, save(world).value(), options).value();
+  }
+
+  Scheduler copy;
+};
+
+TEST(SavingAnywhere, TheModelCannotTellThatAWorldWasSavedAndLoaded) {
+  for (std::uint64_t seed = 100; seed < 125; ++seed) {
+    RandomProgram<NaiveWorld> naive(seed);
+    RandomProgram<RealWorld> real(seed, true);
+    for (int round = 0; round < 30; ++round) {
+      naive.round();
+      real.round();
+      const std::string bytes = save(*real.world().scheduler()).value();
+      real.world().scheduler() = real.world().make_scheduler();
+      ASSERT_EQ(load(*real.world().scheduler(), bytes).status(), absl::OkStatus())
+          << "seed " << seed;
+    }
+    ASSERT_EQ(first_difference(real.observations(), naive.observations()), "") << "seed " << seed;
+  }
+}
+
+TEST(SavingAnywhere, AGameReloadedAfterEveryEventMatchesOneThatNeverStopped) {
+  for (const std::optional<std::uint64_t> shuffle : {std::optional<std::uint64_t>(), {5}}) {
+    Scenario unbroken(1, {.shuffle_ties = shuffle});
+    auto broken = std::make_unique<Scenario>(1, SchedulerOptions{.shuffle_ties = shuffle});
+    unbroken.populate();
+    broken->populate();
+    std::string log;
+    for (int step = 0; step < 700; ++step) {
+      unbroken.step();
+      broken->step();
+      log += broken->log;
+      const std::string bytes = broken->save();
+      broken = std::make_unique<Scenario>(999);
+      ASSERT_EQ(broken->load(bytes), absl::OkStatus());
+    }
+    EXPECT_THAT(log,
+                ::testing::AllOf(HasSubstr("new year"), HasSubstr("failed"), HasSubstr("stage")));
+    EXPECT_EQ(log, unbroken.log);
+    EXPECT_EQ(broken->save(), unbroken.save());
+  }
+}
+
+TEST_F(Saving, AFuseFiresOnceOnTimeAndItsOldPidStillWorks) {
+  const Pid fuse = world.after(300s, Kind{"note", "boom"});
+  const Pid stale = world.after(1s, Kind{"note"});
+  world.run_until(10s);
+  carry_over();
+  copy.run();
+  EXPECT_THAT(times, ElementsAre(1s, 300s));
+  carry_over();
+  EXPECT_NE(copy.after(1s, Kind{"note"}), stale);
+  EXPECT_TRUE(copy.cancel(fuse));
+}
+
+TEST_F(Saving, AClosureFailsTheSaveByNameUnlessItIsTransient) {
+  const Pid closure = world.after(1s, [] {}, {.name = "regen"});
+  EXPECT_THAT(save(world), FailsWith("event 'regen' (pid 2) is a closure"));
+  world.cancel(closure);
+  const Pid hooked = world.after(1s, Kind{"note"}, {.on_cancel = [](CancelReason) {}});
+  EXPECT_THAT(save(world), FailsWith("has a closure as its cancel hook"));
+  world.cancel(hooked);
+
+  const Pid transient = world.every(1s, [] {}, {.transient = true});
+  world.add_clock({.transient = true}).after(1s, [] {});
+  carry_over();
+  EXPECT_EQ(copy.pending(), 0U);
+  EXPECT_NE(copy.after(1s, [] {}, {.name = "mine"}), transient);
+  EXPECT_THAT(load(copy, save(world).value()), FailsWith("'mine'"));
+}
+
+TEST_F(Saving, FromACallbackIsAsIfItHadReturned) {
+  std::string bytes;
+  for (Scheduler* each : {&world, &copy}) {
+    each->define_kind("autosave", [&](Event& event) {
+      if (bytes.empty()) bytes = save(world).value();
+      log += std::to_string(event.call());
+    });
+  }
+  world.add_clock({.rate = 3}).every(3s, Kind{"autosave"}, {.count = 3});
+  world.run();
+  ASSERT_TRUE(load(copy, bytes).ok());
+  copy.run();
+  EXPECT_EQ(log, "12323");
+  EXPECT_EQ(save(copy), save(world));
+}
+
+TEST_F(Saving, ASpellSavedFromItsLastStageEndsOnLoading) {
+  std::string bytes;
+  world.add_clock({.end_when_drained = true}).after(1s, [&] { bytes = save(world).value(); });
+  world.run();
+  ASSERT_TRUE(load(copy, bytes).ok());
+  EXPECT_THAT(copy.root().children(), IsEmpty());
+}
+
+TEST_F(Saving, AnActorSavedWhenItsCommandIsDoneGoesOnButNotInItsEffect) {
+  Actors ours(world);
+  Actors theirs(copy);
+  ours.define("descend", {.recovery = 1s, .effect = [&](Action&) {
+                            EXPECT_THAT(save(world), FailsWith("in the middle of"));
+                          }});
+  std::string bytes;
+  const auto keep = [&](Outcome, const absl::Status&) { bytes = save(world).value(); };
+  ASSERT_TRUE(
+      ours.add(1, {.control = Control::turn_based}).submit("descend", "", {.on_done = keep}).ok());
+  EXPECT_THAT(save(world), FailsWith("closure as its on_done"));
+  world.run();
+  ASSERT_TRUE(load(copy, bytes).ok());
+  EXPECT_EQ(theirs.next().id(), 1U);
+  EXPECT_EQ(copy.now(), 1s);
+  EXPECT_THAT(elapse(copy.root(), 5s, Missed::run), FailsWith("5s of the downtime left"));
+}
+
+TEST_F(Saving, UnknownThingsFailTheLoadUntouchedOrAreDroppedAndReported) {
+  Actors ours(world);
+  Actors theirs(copy);
+  const RandomStreams random(world, 1);
+  world.define_kind("curse", [] {});
+  ours.define("dig", {.wind_up = 1s});
+  for (Actors* each : {&ours, &theirs})
+    each->define("nod", {.effect = [&](Action&) { log += "nod"; }});
+  const Actor digger = ours.add(1);
+  ASSERT_TRUE(digger.submit("dig").ok() && digger.submit("nod").ok());
+  world.after(1s, Kind{"curse"});
+  world.after(2s, Kind{"note", "!"});
+
+  copy.after(7s, Kind{"note"});
+  const std::string before = save(copy).value();
+  EXPECT_THAT(load(copy, save(world).value()), FailsWith("needs the kind 'curse'"));
+  EXPECT_THAT(
+      load(copy, save(world).value(),
+           {IfUnknown::drop, [](std::string_view) { return absl::AbortedError("bad game data"); }}),
+      FailsWith("bad game data"));
+  EXPECT_EQ(save(copy).value(), before);
+
+  EXPECT_THAT(carry_over({.if_unknown = IfUnknown::drop}).dropped,
+              ElementsAre(HasSubstr("'curse'"), HasSubstr("'dig'"), HasSubstr("'orrery.random'")));
+  EXPECT_FALSE(copy.has_kind("curse"));
+  copy.run();
+  EXPECT_EQ(log, "nod!");
+}
+
+TEST_F(Saving, AnActorLogsOutAndComesBackElsewhere) {
+  Actors ours(world);
+  Actors theirs(copy);
+  for (Actors* each : {&ours, &theirs}) {
+    each->define("dig", {.wind_up = 10s, .effect = [&](Action&) { times.push_back(copy.now()); }});
+  }
+  const Actor digger = ours.add(7, {.speed = 200});
+  const Pid dig = digger.submit("dig").value();
+  digger.timers().after(4s, Kind{"note", "poison"});
+  world.run_for(2s);
+  const std::string bytes = export_clock(digger.timers(), {.data = "inventory"}).value();
+  EXPECT_THAT(import_clock(world.root(), bytes), FailsWith("already an actor with id 7"));
+  EXPECT_THAT(load(copy, bytes), FailsWith("an exported clock, not a saved world"));
+  EXPECT_THAT(export_clock(world.root()), FailsWith("save the world instead"));
+
+  copy.run_for(100s);
+  const Clock swamp = copy.add_clock({.rate = {1, 2}});
+  const Loaded loaded = import_clock(swamp, bytes).value();
+  EXPECT_EQ(loaded.data, "inventory");
+  EXPECT_EQ(theirs.find(7).timers(), loaded.clock);
+  EXPECT_EQ(theirs.find(7).queue().at(0).pid, loaded.pids.at(dig));
+  copy.run();
+  EXPECT_THAT(times, ElementsAre(104s, 106s));
+}
+
+TEST_F(Saving, DowntimeIsFrozenExceptOnClocksThatElapse) {
+  world.add_clock().after(5s, Kind{"note", "frozen"});
+  world.add_clock({.name = "crops", .rate = 2}).every(10s, Kind{"note", "c"}, {.count = 4});
+  carry_over();
+  EXPECT_THAT(elapse(copy.find_clock("crops"), 17s, Missed::run).value(), IsEmpty());
+  copy.run();
+  EXPECT_EQ(log, "ccccfrozen");
+  EXPECT_THAT(times, ElementsAre(0s, 0s, 0s, 3s, 5s));
+}
+
+TEST_F(Saving, SkippedDowntimeKeepsPhasesAndReportsWhatItCancelled) {
+  for (const bool on_root : {true, false}) {
+    Scheduler& target = on_root ? world : copy;
+    const Clock clock = on_root ? target.root() : target.add_clock();
+    Actors actors(target, {.on_turn = [&](const Actor&) { log += "turn"; }});
+    actors.add(1, {.control = Control::automatic, .zone = clock}).spend(1s);
+    clock.add_clock({.rate = {1, 3}}).every(10s, Kind{"note", "r"}, {.count = 4});
+    clock.every(1s, Kind{"note", "spent"}, {.name = "short", .count = 5});
+    clock.after(50s, Kind{"note", "missed"}, {.name = "fuse"});
+    EXPECT_THAT(elapse(clock, 100s, Missed::skip).value(),
+                ElementsAre(::testing::Field(&EventInfo::name, "short"),
+                            ::testing::Field(&EventInfo::name, "fuse")));
+    target.run();
+    EXPECT_EQ(std::exchange(log, ""), "turnr");
+    EXPECT_EQ(clock.now(), 120s);
+  }
+}
+
+}  // namespace
+}  // namespace orrery::test

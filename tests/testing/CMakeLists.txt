@@ -1,0 +1,3 @@
+if(TARGET orrery::testing)
+  orrery_test_folder(orrery::testing)
+endif()

@@ -1,0 +1,2 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+orrery_test_folder(nlohmann_json::nlohmann_json)
