@@ -12,7 +12,7 @@ typedef struct Call {
 long current_pulse(void) {
   OrreryTime now = 0;
   orrery_now(world, orrery_root(world), &now);
-  return (long)(now / PULSE);
+  return (long)(now / PULSE);  // NOLINT(google-readability-casting): long may be narrower
 }
 
 OrreryTime pulses(long count) {
@@ -58,5 +58,5 @@ void event_cancel(OrreryPid event) { orrery_cancel(world, event); }
 long event_time(OrreryPid event) {
   OrreryTime left = 0;
   orrery_remaining(world, event, &left);
-  return (long)(left / PULSE);
+  return (long)(left / PULSE);  // NOLINT(google-readability-casting): long may be narrower
 }

@@ -172,7 +172,7 @@ TEST_F(CClocks, RatePauseMoveAndJumpApplyToTheRemainingDelay) {
   EXPECT_DONE(orrery_move_to(world, clock, slow));
   run_until(20 * second);
   EXPECT_THAT(log, ElementsAre("done@14"));
-  refused(orrery_move_to(world, slow, clock), ORRERY_INVALID_ARGUMENT, "a cycle");
+  refused(orrery_move_to(world, slow, slow), ORRERY_INVALID_ARGUMENT, "a cycle");
 }
 
 TEST_F(CClocks, ASubQueueWaitsForItsCheckAndTellsItsKindWhenDrained) {

@@ -1,5 +1,6 @@
 # The consumers are built outside, by the tests. This target only gives the linter their flags.
 add_library(consumers OBJECT EXCLUDE_FROM_ALL consumer/use_c.c consumer/use_orrery.cpp)
+set_target_properties(consumers PROPERTIES UNITY_BUILD OFF)
 orrery_strict(consumers)
 target_link_libraries(consumers PRIVATE orrery::orrery)
 set(components "")
