@@ -1,10 +1,10 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -22,11 +22,11 @@ namespace orrery {
 class ORRERY_API Interrupted : public std::runtime_error {
  public:
   explicit Interrupted(std::string_view reason);
-  /// Valid as long as the exception is.
-  [[nodiscard]] std::string_view reason() const noexcept;
+  [[nodiscard]] const std::string& reason() const noexcept { return *reason_; }
 
  private:
-  std::size_t reason_size_;
+  /// Shared, so that copying the exception cannot throw.
+  std::shared_ptr<const std::string> reason_;
 };
 
 /// Thrown by a `co_await` that can never end: what it waits for was cancelled or destroyed, or the

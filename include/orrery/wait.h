@@ -95,6 +95,13 @@ class ORRERY_API DateWait final : public Wait {
   return {game, std::move(when)};
 }
 
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+// GCC 12 destroys the members of an aggregate twice if it is a temporary in a `co_await`
+// expression.
+void until(GameClock&, DatePattern&&) = delete;  // With GCC 12, put the pattern in a variable.
+void until(GameClock&, MoonPattern&&) = delete;  // With GCC 12, put the pattern in a variable.
+#endif
+
 /// Waits for the first operand to be ready, or of several that already are, the leftmost. Gives a
 /// `std::variant` whose `index()` is the winner's position, with `std::monostate` for no value.
 ///

@@ -7,22 +7,10 @@
 #include "support/text.h"
 
 namespace orrery {
-namespace {
 
-constexpr std::string_view interrupted = "interrupted";
-constexpr std::string_view separator = ": ";
-
-}  // namespace
-
-// The reason is kept inside the message, so that copying the exception cannot throw.
 Interrupted::Interrupted(std::string_view reason)
-    : std::runtime_error(support::cat(interrupted, reason.empty() ? "" : separator, reason)),
-      reason_size_(reason.size()) {}
-
-std::string_view Interrupted::reason() const noexcept {
-  if (reason_size_ == 0) return {};
-  return {std::runtime_error::what() + interrupted.size() + separator.size(), reason_size_};
-}
+    : std::runtime_error(support::cat("interrupted", reason.empty() ? "" : ": ", reason)),
+      reason_(std::make_shared<const std::string>(reason)) {}
 
 BrokenWait::BrokenWait(std::string_view why) : std::runtime_error(std::string(why)) {}
 

@@ -156,6 +156,18 @@ TEST_F(ScriptedDate, WaitsForADateOrTheNextMatchAndLeavesNoSchedule) {
   EXPECT_EQ(world.pending(), 0);
 }
 
+TEST_F(ScriptedDate, WaitsForAPatternAgainAndAgain) {
+  launch([&]() -> Script<> {
+    const DatePattern chime{.minute = 45};
+    for (int hour = 0; hour < 2; ++hour) {
+      const Date date = co_await until(*game, chime);
+      note(date.hour, "h", date.minute);
+    }
+  });
+  world.run();
+  EXPECT_THAT(notes, ElementsAre("0h45@45000ms", "1h45@105000ms"));
+}
+
 TEST_F(ScriptedDate, FollowsAChangeOfRatio) {
   launch(meet(half_past));
   world.at(10s, [&] { game->clock().set_rate(120); });
