@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "orrery/random.h"
 #include "orrery/resource.h"
@@ -47,6 +48,19 @@ void add_rearmed(Hold& hold) {
                    [&hold](orrery::Event& event) { event.rearm(hold.next_delay()); });
 }
 
+/// A script written by hand: an event that steps a state machine of its own on the heap.
+void add_stateful(Hold& hold) {
+  struct Machine {
+    Hold* hold;
+    std::array<std::int64_t, 15> locals{};
+  };
+  hold.world.after(hold.next_delay(),
+                   [machine = std::make_unique<Machine>(Machine{&hold})](orrery::Event& event) {
+                     ++machine->locals[0];
+                     event.rearm(machine->hold->next_delay());
+                   });
+}
+
 void add_script(Hold& hold) { orrery::start(hold.world.root(), sleeper(hold)); }
 
 /// One iteration is one event, with `state.range()` of them pending.
@@ -60,10 +74,13 @@ void hold(benchmark::State& state, void (*add)(Hold&)) {
   if (model.world.pending() != pending) state.SkipWithError("an event was lost");
 }
 
-void sizes(benchmark::internal::Benchmark* each) { each->Arg(1)->Arg(1'000)->Arg(1'000'000); }
+void sizes(benchmark::internal::Benchmark* each) {
+  each->Arg(1)->Arg(1'000)->Arg(10'000)->Arg(100'000)->Arg(1'000'000);
+}
 
 BENCHMARK_CAPTURE(hold, event, add_event)->Apply(sizes);
 BENCHMARK_CAPTURE(hold, rearmed, add_rearmed)->Apply(sizes);
+BENCHMARK_CAPTURE(hold, stateful, add_stateful)->Apply(sizes);
 BENCHMARK_CAPTURE(hold, script, add_script)->Apply(sizes);
 
 Script<> listener(const orrery::Signal<>& signal, std::size_t& woken) {

@@ -12,7 +12,7 @@ import time
 
 import simpy
 
-REPETITIONS = 7
+REPETITIONS = 5
 CUSTOMERS = 100_000
 
 
@@ -44,7 +44,7 @@ def simpy_bank():
 def measure(program, pattern):
     """Returns the median results by name, and the program's peak memory in bytes."""
     flags = [f"filter={pattern}", "format=json", f"repetitions={REPETITIONS}",
-             "enable_random_interleaving=true"]
+             "min_time=0.2", "enable_random_interleaving=true"]
     command = [program, *(f"--benchmark_{flag}" for flag in flags)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         results = json.load(child.stdout)["benchmarks"]
@@ -58,12 +58,13 @@ def measure(program, pattern):
 
 def main(program):
     holds, _ = measure(program, "hold")
-    print("pending    event  re-armed   script  script/event  script/re-armed")
-    for pending in (1, 1_000, 1_000_000):
-        event, rearmed, script = (
-            holds[f"hold/{kind}/{pending}"]["cpu_time"] for kind in ("event", "rearmed", "script"))
-        print(f"{pending:7} {event:5.1f} ns {rearmed:6.1f} ns {script:5.1f} ns"
-              f" {script / event:13.2f} {script / rearmed:16.2f}")
+    others = ("event", "rearmed", "stateful")
+    print(f"{'pending':>8}{'script':>11}" + "".join(f"{kind:>19}" for kind in others))
+    for pending in (1, 1_000, 10_000, 100_000, 1_000_000):
+        script, *costs = (
+            holds[f"hold/{kind}/{pending}"]["cpu_time"] for kind in ("script", *others))
+        ratios = "".join(f"{cost:8.1f} ns ({script / cost:4.2f}x)" for cost in costs)
+        print(f"{pending:8}{script:8.1f} ns{ratios}")
 
     million, memory = measure(program, "million")
     print(f"a million scripts: {million['million']['cpu_time']:.0f} ns and"
