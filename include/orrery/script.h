@@ -102,7 +102,9 @@ class ScriptHandle {
   [[nodiscard]] T* result() const
     requires(!std::is_void_v<T>)
   {
-    return process_ && process_->result.value ? std::addressof(*process_->result.value) : nullptr;
+    if (process_ == nullptr) return nullptr;
+    std::optional<T>& value = process_->result.value;
+    return value ? std::addressof(*value) : nullptr;
   }
 
   /// Withdraws what the script is waiting for, and has that `co_await` throw `Interrupted` in an

@@ -52,13 +52,12 @@ bool Pool::serve_first(Side& side) {
   Claim* const claim = side.first();
   if (claim == nullptr) return false;
   if (!open() || claim->moot()) {
-    claim->set_standing(Claim::Standing::none);
+    claim->step_out();
     if (!open()) claim->fail(cat("cannot wait for the ", noun_, ": ", why_closed_));
     return true;
   }
   if (claim->amount_ > available(side)) return false;
-  claim->set_standing(Claim::Standing::granted);
-  claim->succeed();
+  claim->grant();
   return true;
 }
 
@@ -69,20 +68,19 @@ void Pool::close(std::string_view why) {
 
 Pool::Side& Claim::side() const { return direction_ == Direction::get ? pool_->out_ : pool_->in_; }
 
-void Claim::set_standing(Standing standing) {
-  Pool::Side& own = side();
+void Claim::step_out() noexcept {
   leave();
-  if (standing_ == Standing::in_line) --own.waiting;
-  if (standing_ == Standing::granted) own.promised -= amount_;
+  if (standing_ == Standing::in_line) --side().waiting;
+  if (standing_ == Standing::granted) side().promised -= amount_;
   standing_ = Standing::none;
-  if (standing == Standing::in_line) {
-    own.lines[priority_].push_back(*this);
-    ++own.waiting;
-  } else if (standing == Standing::granted) {
-    own.granted.push_back(*this);
-    own.promised += amount_;
-  }
-  standing_ = standing;
+}
+
+void Claim::grant() {
+  step_out();
+  side().granted.push_back(*this);
+  side().promised += amount_;
+  standing_ = Standing::granted;
+  succeed();
 }
 
 void Claim::begin() {
@@ -91,18 +89,20 @@ void Claim::begin() {
              pool_->noun_, " holds from 0 to ", pool_->capacity_));
     return;
   }
-  set_standing(Standing::in_line);
+  side().lines[priority_].push_back(*this);
+  ++side().waiting;
+  standing_ = Standing::in_line;
   pool_->serve();
 }
 
 void Claim::withdraw() noexcept {
   if (standing_ == Standing::none) return;
-  set_standing(Standing::none);
+  step_out();
   pool_->serve();
 }
 
 void Claim::take() {
-  set_standing(Standing::none);
+  step_out();
   pool_->add(direction_ == Direction::get ? -amount_ : amount_);
 }
 

@@ -126,7 +126,7 @@ ORRERY_NOINLINE bool Process::serve(Event& event) {
   }
   if (!event.scheduler().remaining(pid_)) return false;
   if (request_ == Request::leave) top_ = top_->caller;
-  if (request_ != Request::wait) return true;
+  if (wait_ == nullptr) return true;
   if (!faulted()) wait_->open(*this, nullptr);
   return settle(event);
 }

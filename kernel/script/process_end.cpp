@@ -3,7 +3,6 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include <algorithm>
 #include <ranges>
 #include <string>
 #include <utility>
@@ -95,14 +94,14 @@ void Process::unwind() noexcept {
     }
   }
 
-  const auto running = std::ranges::find_if(tree, [](const auto& each) { return each->running_; });
-  if (running != tree.end()) {
+  for (const auto& branch : tree) {
+    if (!branch->running_) continue;
     // That branch may be using the frames above it, so they wait for the end of its event.
-    for (Process* each = running->get(); each != this;) {
+    for (Process* each = branch.get(); each != this;) {
       each = &each->owner_->process();
       each->lingering_ = each->shared_from_this();
     }
-    (*running)->cancel_event();
+    branch->cancel_event();
     return;
   }
 

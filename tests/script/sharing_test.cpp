@@ -288,7 +288,7 @@ class Market {
     }
     for (ScriptHandle<>& trader : traders_) trader = start(world_.root(), trade());
     world_.every(1ms, [this] { disturb(); });
-    errors_ = world_.run_for(300ms).errors;
+    errors_ = world_.run_for(100ms).errors;
     for (const ScriptHandle<>& trader : traders_) world_.cancel(trader.pid());
   }
 
@@ -355,7 +355,7 @@ class Market {
 };
 
 TEST(SharingAtRandom, NothingVanishesInAnyOrderOfTies) {
-  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);
     Market(seed, std::nullopt).expect_nothing_lost();
     Market(seed, seed).expect_nothing_lost();

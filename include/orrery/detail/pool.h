@@ -94,7 +94,8 @@ class ORRERY_API Claim : public Wait {
   void begin() override;
   void withdraw() noexcept override;
   [[nodiscard]] Pool::Side& side() const;
-  void set_standing(Standing standing);
+  void step_out() noexcept;
+  void grant();
 
   std::shared_ptr<Pool> pool_;
   std::int64_t amount_;

@@ -31,6 +31,7 @@ struct Result {
   void return_value(Value&& returned) {
     value.emplace(std::forward<Value>(returned));
   }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only called once the script has returned
   T take() { return std::move(*value); }
 
   std::optional<T> value;
@@ -140,6 +141,7 @@ class Promise : public Frame, public Result<T> {
   }
   void unhandled_exception() { error = std::current_exception(); }
 
+  // NOLINTBEGIN(clang-analyzer-core.*): it does not model the construction of a promise
   template <Awaitable A>
   auto await_transform(A&& awaitable) {
     if constexpr (std::same_as<WaitFor<A>, Timeout>) {
@@ -154,6 +156,7 @@ class Promise : public Frame, public Result<T> {
   }
   PidAwaiter await_transform(OwnPid /*tag*/) { return PidAwaiter(process->pid()); }
   ClockAwaiter await_transform(OwnClock /*tag*/) { return ClockAwaiter(process->clock()); }
+  // NOLINTEND(clang-analyzer-core.*)
 };
 
 template <class T>
@@ -175,10 +178,12 @@ class Join final : public Wait {
 
   T take() {
     if constexpr (std::is_copy_constructible_v<T>) {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is ready, so the script returned
       return *target_->result.value;
     } else if constexpr (!std::is_void_v<T>) {
-      if (!target_->result.value) throw_broken("the script's result has been moved to another");
-      return *std::exchange(target_->result.value, std::nullopt);
+      std::optional<T> value = std::exchange(target_->result.value, std::nullopt);
+      if (!value) throw_broken("the script's result has been moved to another");
+      return std::move(*value);
     }
   }
 
