@@ -41,10 +41,10 @@ def simpy_bank():
     return (time.process_time_ns() - began) / CUSTOMERS, waited
 
 
-def measure(program, pattern):
+def measure(program, pattern, repetitions=REPETITIONS, seconds=0.2):
     """Returns the median results by name, and the program's peak memory in bytes."""
-    flags = [f"filter={pattern}", "format=json", f"repetitions={REPETITIONS}",
-             "min_time=0.2", "enable_random_interleaving=true"]
+    flags = [f"filter={pattern}", "format=json", f"repetitions={repetitions}",
+             f"min_time={seconds}", "enable_random_interleaving=true"]
     command = [program, *(f"--benchmark_{flag}" for flag in flags)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         results = json.load(child.stdout)["benchmarks"]
@@ -57,7 +57,9 @@ def measure(program, pattern):
 
 
 def main(program):
-    holds, _ = measure(program, "hold")
+    # Many short repetitions even out a busy machine, but the large worlds are slow to set up.
+    holds = measure(program, "hold/.*/(1|1000|10000)$", 31, 0.03)[0]
+    holds.update(measure(program, "hold/.*/(100000|1000000)$")[0])
     others = ("event", "rearmed", "stateful")
     print(f"{'pending':>8}{'script':>11}" + "".join(f"{kind:>19}" for kind in others))
     for pending in (1, 1_000, 10_000, 100_000, 1_000_000):

@@ -70,7 +70,7 @@ template <Group::Needs Need, class W>
 class VectorGroup final : public Group {
  public:
   template <class A>
-  explicit VectorGroup(std::vector<A> awaitables) : Group(Need) {
+  explicit VectorGroup(std::vector<A>&& awaitables) : Group(Need) {
     waits_.reserve(awaitables.size());
     for (A& awaitable : awaitables) waits_.push_back(as_wait(std::move(awaitable)));
   }

@@ -177,13 +177,16 @@ class Join final : public Wait {
   explicit Join(std::shared_ptr<ProcessOf<T>> target) : target_(std::move(target)) {}
 
   T take() {
-    if constexpr (std::is_copy_constructible_v<T>) {
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is ready, so the script returned
-      return *target_->result.value;
-    } else if constexpr (!std::is_void_v<T>) {
-      std::optional<T> value = std::exchange(target_->result.value, std::nullopt);
-      if (!value) throw_broken("the script's result has been moved to another");
-      return std::move(*value);
+    if constexpr (!std::is_void_v<T>) {
+      Result<T>& result = target_->result;
+      if (!result.value) throw_broken("the script's result has been moved to another");
+      if constexpr (std::is_copy_constructible_v<T>) {
+        return Result<T>(result).take();
+      } else {
+        Result<T> moved = std::move(result);
+        target_->result.value.reset();
+        return moved.take();
+      }
     }
   }
 
