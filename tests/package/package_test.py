@@ -140,7 +140,7 @@ class SharedSubproject(Case):
         cls.build = cls.folder / "build"
         for name in ("formats", "testing", "install"):
             settings[f"ORRERY_{name.upper()}"] = name in [*ARGS.components, "install"]
-        configure(CONSUMER, cls.build, **settings)
+        configure(CONSUMER, cls.build, **settings, CMAKE_UNITY_BUILD="ON")
         build_all(cls.build)
         cls.prefix = install_and_move(cls.build, cls.folder)
 
@@ -209,8 +209,10 @@ class SharedSubproject(Case):
     def test_all_of_the_api_is_exported(self):
         api = Api(self.prefix / "include")
         # The kept build may hold the objects of sources that are gone.
-        sources = {f"{path.name}.o" for path in ARGS.source.glob("kernel/*/*.cpp")}
-        objects = [path for path in self.build.glob("_deps/**/*.o") if path.name in sources]
+        built = targets(self.build)
+        sources = [each for name in LIBRARIES for each in built[name]["sources"]]
+        names = {each["path"].split("/")[-1] for each in sources if "compileGroupIndex" in each}
+        objects = [path for path in self.build.glob("_deps/**/*.o") if path.stem in names]
         defined = {symbol for symbol in symbols(*objects, kinds="T") if api.has(symbol)}
         self.assertLess(api.c_functions, defined)
         exported = symbols(*map(self.library, LIBRARIES), dynamic=True)
