@@ -43,7 +43,7 @@ void Pool::add(std::int64_t change) {
 // Waking a script can run the error handler, so each turn of these loops looks afresh.
 void Pool::serve() {
   if (out_.waiting == 0 && in_.waiting == 0) return;
-  const std::shared_ptr<Pool> self = shared_from_this();
+  const std::shared_ptr<Pool> self = weak_from_this().lock();
   while (serve_first(out_) || serve_first(in_)) {
   }
 }

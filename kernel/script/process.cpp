@@ -45,7 +45,7 @@ Process::~Process() = default;
 
 bool Process::start(const Clock& clock, Frame* frame, const ScriptOptions& options) {
   top_ = frame;
-  Callback callback(shared_from_this());
+  Callback callback(share());
   if (frame == nullptr) {
     report(clock, refusal(options, "the script is empty: it was moved from"));
   } else if (!clock.alive()) {

@@ -86,11 +86,11 @@ void Process::end_branch() noexcept {
 // Cancels the script and its branches, which are listed first so that their depth costs no stack.
 void Process::unwind() noexcept {
   if (outcome_) return;
-  absl::InlinedVector<std::shared_ptr<Process>, 4> tree{shared_from_this()};
+  absl::InlinedVector<std::shared_ptr<Process>, 4> tree{share()};
   for (std::size_t at = 0; at < tree.size(); ++at) {
     const Line<Process>& branches = tree[at]->branches_;
     for (Process* each = branches.front(); each != nullptr; each = branches.behind(*each)) {
-      if (each->running_ || !each->outcome_) tree.push_back(each->shared_from_this());
+      if (each->running_ || !each->outcome_) tree.push_back(each->share());
     }
   }
 
@@ -99,7 +99,7 @@ void Process::unwind() noexcept {
     // That branch may be using the frames above it, so they wait for the end of its event.
     for (Process* each = branch.get(); each != this;) {
       each = &each->owner_->process();
-      each->lingering_ = each->shared_from_this();
+      each->lingering_ = each->share();
     }
     branch->cancel_event();
     return;

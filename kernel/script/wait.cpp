@@ -73,7 +73,7 @@ void Group::on_ready(Wait& operand) {
   winner_ = &operand;
   // Closing a loser can run any code, so it is left to the script's own event. That must come now
   // even if an `all` above this group has longer to wait.
-  const std::shared_ptr<Process> script = process().shared_from_this();
+  const std::shared_ptr<Process> script = process().share();
   script->add_decided(*this);
   succeed();
   script->wake();

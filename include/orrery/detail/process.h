@@ -90,6 +90,8 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   /// Tells `wait` when the script ends, which may be at once.
   void join(Wait& wait);
   [[nodiscard]] bool faulted() const { return !faults_.empty(); }
+  /// `shared_from_this` for callers that must not throw.
+  std::shared_ptr<Process> share() noexcept { return weak_from_this().lock(); }
 
   // For handles.
 
