@@ -26,7 +26,7 @@ class OrreryLoop {
   OrreryLoop() { runner_.start(); }
 
   template <class F>
-  void post(F work) {
+  void post(const F& work) {
     runner_.post([work](orrery::Scheduler&) { work(); }, orrery::IfFull::wait).IgnoreError();
   }
 
@@ -65,7 +65,7 @@ class AsioLoop {
   ~AsioLoop() { busy_.reset(); }
 
   template <class F>
-  void post(F work) {
+  void post(const F& work) {
     asio::post(context_, work);
   }
 

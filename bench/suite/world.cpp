@@ -20,7 +20,7 @@ class World {
  public:
   static constexpr orrery::ActorId population = 100'000;
 
-  World() : actors_(world_, {.on_turn = [this](const orrery::Actor& actor) { decide(actor); }}) {
+  World() : actors_(world_, {.on_turn = decide}) {
     const auto rested = [this](const Action& action) {
       return stamina_[action.actor().id()] > 0 ? absl::OkStatus() : absl::AbortedError("tired");
     };

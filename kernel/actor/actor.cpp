@@ -128,6 +128,7 @@ std::size_t Actor::clear() const {
   if (!target) return 0;
   const Actor self = *this;
   std::vector<Pid> pids;
+  pids.reserve(target.record->queue.size());
   for (const Entry& entry : target.record->queue) pids.push_back(entry.pid);
   // From the back, so that none starts because the one before it has gone.
   return static_cast<std::size_t>(std::count_if(

@@ -180,7 +180,7 @@ void Stage::on_watch(Event& event) {
   finish(actor, action.pid(), Outcome::failed, verdict, Pace::at_once);
 }
 
-Clock Stage::add_stages(const Action& action, ClockOptions options) {
+Clock Stage::add_stages(const Action& action, ClockOptions options) const {
   Record* record = find(action.actor());
   const Entry* const entry = record == nullptr ? nullptr : record->find(action.pid());
   if (entry == nullptr || !action.in_effect_ || entry->stages) {

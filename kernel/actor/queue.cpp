@@ -127,7 +127,7 @@ bool Stage::cancel(const Actor& actor, Pid command) {
 }
 
 // Stops the current command where it is, keeping its progress.
-void Stage::halt(Record& record) {
+void Stage::halt(Record& record) const {
   if (!record.current || record.acting) return;
   Scheduler& world = *scheduler();
   Entry& entry = *record.find(std::exchange(record.current, {}));

@@ -68,7 +68,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
 
   /// Starts whatever the actor should do next, if it is free.
   void proceed(const Actor& actor, Pace pace);
-  Clock add_stages(const Action& action, ClockOptions options);
+  Clock add_stages(const Action& action, ClockOptions options) const;
 
   // turns.cpp
 
@@ -114,7 +114,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
 
   // queue.cpp
   absl::Status run_immediate(Action& action, const Command& command, const OnDone& on_done);
-  void halt(Record& record);
+  void halt(Record& record) const;
   [[nodiscard]] Forecast forecast(const Actor& actor);
   void on_submit(Event& event);
 

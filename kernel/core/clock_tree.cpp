@@ -89,7 +89,7 @@ void ClockTree::prefetch(const Wheel& wheel) const {
     support::prefetch(&(*events_)[entry.target]);
     support::prefetch(&events_->tag(entry.target));
   };
-  const auto event_behind = [this](const Entry& entry) -> const Entry& {
+  const auto event_behind = [this](const Entry& entry) {
     if (!entry.is_offer()) return entry;
     const Entry& first = nodes_[entry.child()].queue.first();
     return first.is_offer() ? no_entry : first;
@@ -130,8 +130,8 @@ int ClockTree::depth(const ClockNode& clock) const {
   return clock.is_root() ? 0 : 1 + depth(parent_of(clock));
 }
 
-bool ClockTree::within(const ClockNode& clock, const ClockNode& ancestor) const {
-  return &clock == &ancestor || (!clock.is_root() && within(parent_of(clock), ancestor));
+bool ClockTree::within(const ClockNode& inner, const ClockNode& outer) const {
+  return &inner == &outer || (!inner.is_root() && within(parent_of(inner), outer));
 }
 
 bool ClockTree::fits_under(ClockNode& clock, const ClockNode& parent) {

@@ -173,8 +173,8 @@ class ClockTree {
   // Shape.
 
   [[nodiscard]] int depth(const ClockNode& clock) const;
-  /// Whether `clock` is `ancestor` or lies beneath it.
-  [[nodiscard]] bool within(const ClockNode& clock, const ClockNode& ancestor) const;
+  /// Whether `inner` is `outer` or lies beneath it.
+  [[nodiscard]] bool within(const ClockNode& inner, const ClockNode& outer) const;
   /// Whether the depth limit lets `clock` be a child of `parent`.
   [[nodiscard]] bool fits_under(ClockNode& clock, const ClockNode& parent);
 

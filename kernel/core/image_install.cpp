@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "core/engine.h"
@@ -72,12 +73,12 @@ class Archivist::Install {
     engine_.root_holder_ = {};
     engine_.sequencer_ = {image_.sequences_issued, image_.shuffle_ties};
     engine_.guard_.restore({image_.family_sizes, image_.jumps}, image_.now);
-    std::for_each(image_.next_event_pids.rbegin(), image_.next_event_pids.rend(),
-                  [&](Pid pid) { events_.restore(pid, Tag::vacant); });
-    std::for_each(image_.next_clock_pids.rbegin(), image_.next_clock_pids.rend(), [&](Pid pid) {
+    for (const Pid pid : std::views::reverse(image_.next_event_pids))
+      events_.restore(pid, Tag::vacant);
+    for (const Pid pid : std::views::reverse(image_.next_clock_pids)) {
       clocks_[index_of(pid)].generation = generation_of(pid);
       clocks_.give_back(index_of(pid));
-    });
+    }
   }
 
   void fill_clock(ClockNode& clock, const ClockImage& saved) {

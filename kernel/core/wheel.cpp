@@ -18,6 +18,8 @@ std::uint64_t bits_of(Time time) { return static_cast<std::uint64_t>(time.count(
 }  // namespace
 
 Wheel::Wheel(QueueMemory& memory) : memory_(&memory), run_(8 * lookahead) {
+  // The heap is seldom used, so growing it on demand would allocate long after a world has settled.
+  early_.reserve(4 * most_moved);
   next_ = run_.data() + 1;
   end_run(next_);
   ++memory_->wheels;

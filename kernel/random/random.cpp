@@ -59,7 +59,7 @@ std::optional<std::size_t> Random::weighted(std::span<const int> weights) {
   std::int64_t total = 0;
   for (const int weight : weights) total += std::max(weight, 0);
   if (total == 0) return std::nullopt;
-  std::int64_t left = between<std::int64_t>(1, total);
+  auto left = between<std::int64_t>(1, total);
   std::size_t position = 0;
   while ((left -= std::max(weights[position], 0)) > 0) ++position;
   return position;
