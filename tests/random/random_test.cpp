@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numbers>
 
 #include "orrery/snapshot.h"
 #include "support/world_test.h"
@@ -68,7 +69,7 @@ TEST(Random, ContinuousDrawsFollowTheirDistributions) {
       below[2] += random.uniform() < x / 3 ? 1 : 0;
     }
     expect_share(below[0], 1 - std::exp(-x / 2));
-    expect_share(below[1], std::erfc((1 - x) / 0.5 / std::sqrt(2.0)) / 2);
+    expect_share(below[1], std::erfc((1 - x) / 0.5 / std::numbers::sqrt2) / 2);
     expect_share(below[2], x / 3);
   }
 }
