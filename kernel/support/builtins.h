@@ -15,6 +15,9 @@ namespace orrery::support {
 ORRERY_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  // Without this, GCC finds that a function which only prefetches has no effect, and drops its
+  // calls.
+  __asm__ volatile("");
 #endif
 }
 
