@@ -29,6 +29,9 @@ inline constexpr std::size_t sync_message_bytes = 64;
 
 /// Tells clients the time and rate of one clock. It keeps nothing for a client, and may outlive the
 /// scheduler. Use it on the scheduler's thread.
+///
+/// It takes the root to keep pace with the timestamps. While the root is held for input, or its
+/// `Runner` is paused, pause the served clock too.
 class ORRERY_API SyncServer {
  public:
   /// `session` must differ from one start of the server to the next, so draw it at random.
@@ -109,8 +112,9 @@ struct SyncEstimate {
 
 /// Keeps a clock at a server's time. That clock never runs backwards.
 ///
-/// Use and destroy it on the scheduler's thread. It may outlive the scheduler, and its callbacks
-/// may destroy it. Its clock ends with it, and is left out of saves.
+/// Use it on the scheduler's thread; destroying it on another ends the program with a message. It
+/// may outlive the scheduler, and its callbacks may destroy it. Its clock is left out of saves, and
+/// ends with it, which calls no cancel hook.
 class ORRERY_API SyncClient {
  public:
   /// The first request is due at once. Bad options are reported, and leave a client that has a null

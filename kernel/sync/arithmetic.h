@@ -22,6 +22,8 @@ inline Time saturate(Wide microseconds) {
       static_cast<Time::rep>(std::clamp<Wide>(microseconds, -never.count(), never.count())));
 }
 
+inline Time difference(Time a, Time b) { return saturate(Wide(a.count()) - b.count()); }
+
 /// Rounds towards zero.
 inline Time scale(Time time, Wide numerator, Wide denominator) {
   return saturate(time.count() * numerator / denominator);

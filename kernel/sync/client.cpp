@@ -2,10 +2,12 @@
 #include <chrono>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "orrery/scheduler.h"
 #include "orrery/sync.h"
+#include "support/misuse.h"
 #include "support/text.h"
 #include "sync/arithmetic.h"
 #include "sync/estimator.h"
@@ -40,6 +42,16 @@ absl::Status check(const SyncOptions& options) {
   return status;
 }
 
+/// Defines a kind that no other client has. Removing it ends a clock without calling any hook.
+std::string define_own_kind(Scheduler& world) {
+  for (std::size_t number = 0;; ++number) {
+    std::string name = support::cat("orrery.sync.", number);
+    if (world.has_kind(name)) continue;
+    world.define_kind(name, [] {});
+    return name;
+  }
+}
+
 absl::Status unusable() {
   return absl::FailedPreconditionError(
       "the sync client was refused, has ended or belongs to another thread");
@@ -54,7 +66,10 @@ class SyncClient::State {
       : options_(std::move(options)),
         tolerance_{std::int64_t{options_.max_skew_ppm} * 1000, options_.resolution.time()},
         origin_(origin),
-        outer_(world.add_clock({.name = "orrery.sync", .start = world.now(), .transient = true})),
+        root_(world.root()),
+        kind_(define_own_kind(world)),
+        outer_(world.add_clock(
+            {.name = "orrery.sync", .start = world.now(), .transient = true, .kind = {kind_}})),
         prober_(outer_, options_),
         steering_(outer_, options_) {}
 
@@ -70,7 +85,8 @@ class SyncClient::State {
   }
 
   void end() const {
-    if (Scheduler* const scheduler = world()) scheduler->cancel(outer_.pid());
+    support::require_own_thread(root_, "a SyncClient");
+    if (Scheduler* const scheduler = root_.scheduler()) scheduler->remove_kind(kind_);
   }
 
   std::string request(Time sent) {
@@ -115,7 +131,8 @@ class SyncClient::State {
                           .rate = source->course().rate,
                           .silence = std::max(now - source->heard(), Time::zero())};
     if (estimate.synchronised) {
-      const Time to_correct = std::chrono::abs(source->server_time(now) - clock().now());
+      const Time to_correct =
+          std::chrono::abs(sync::difference(source->server_time(now), clock().now()));
       estimate.error_bound = later(source->error_bound(now), to_correct);
     }
     return estimate;
@@ -158,8 +175,10 @@ class SyncClient::State {
   void steer() {
     if (!trusted_) return;
     const sync::Steering::Outcome outcome =
-        steering_.steer({trusted_->server_time(timestamp()), trusted_->rate(),
-                         sync::magnitude(trusted_->course().rate)});
+        steering_.steer({.time = trusted_->server_time(timestamp()),
+                         .rate = trusted_->rate(),
+                         .reported = trusted_->course().time,
+                         .magnitude = sync::magnitude(trusted_->course().rate)});
     world()->cancel(outcome.retired);
     if (outcome.step && options_.on_step && world() != nullptr) {
       guarded("on_step", [&] { options_.on_step(*outcome.step, outcome.distance); });
@@ -180,6 +199,8 @@ class SyncClient::State {
   SyncOptions options_;
   sync::Tolerance tolerance_;
   Time origin_;
+  Clock root_;
+  std::string kind_;
   /// Reads what the root does, and holds the client's events and its clock.
   Clock outer_;
   sync::Prober prober_;
@@ -192,6 +213,7 @@ class SyncClient::State {
 SyncClient::SyncClient(Scheduler& world, Deadline origin, SyncOptions options) {
   absl::Status status = check(options);
   status.Update(sync::check_timestamp("the origin's", origin.time()));
+  if (world.root().on_another_thread()) status.Update(unusable());
   if (!status.ok()) {
     world.report(support::with_context("SyncClient", status));
     return;

@@ -91,7 +91,7 @@ Time Estimator::jitter() const {
 Time Estimator::server_time(Time timestamp) const {
   const Time since = timestamp + line_.at(timestamp) - course_.timestamp;
   const Time time = saturate(Wide(course_.time.count()) + scale(since, course_.rate).count());
-  return std::clamp(time, Time::zero(), never - Time(1));
+  return std::min(time, never - Time(1));
 }
 
 Time Estimator::error_bound(Time timestamp) const {

@@ -40,6 +40,7 @@ class Estimator {
   [[nodiscard]] Time jitter() const;
 
   /// What the server's clock reads at the client's timestamp, and by how much that can be wrong.
+  /// The reading follows the last course back as well as forward, so it can be negative.
   [[nodiscard]] Time server_time(Time timestamp) const;
   [[nodiscard]] Time error_bound(Time timestamp) const;
   /// The pace of `server_time`.

@@ -28,22 +28,26 @@ Steering::Steering(Clock parent, const SyncOptions& options)
       clock_(parent_.add_clock({.name = clock_name, .rate = 0})) {}
 
 Steering::Outcome Steering::steer(const Target& target) {
-  Outcome outcome{.distance = target.time - clock_.now()};
+  Outcome outcome{.distance = error_from(target.time)};
   fastest_ = std::max(fastest_, target.magnitude);
   outcome.step = choose_step(outcome.distance, target);
   started_ = true;
-  waiting_ = outcome.step ? outcome.step == SyncStep::waiting
-                          : waiting_ && outcome.distance < Time::zero();
-  if (!waiting_) fastest_ = target.magnitude;
-
   if (outcome.step == SyncStep::replaced) {
     outcome.retired = clock_.pid();
-    clock_ = parent_.add_clock({.name = clock_name, .start = target.time});
+    clock_ = parent_.add_clock({.name = clock_name, .start = std::max(target.time, Time::zero())});
   } else if (outcome.step && outcome.distance > Time::zero()) {
     clock_.jump(outcome.distance);
   }
-  close_in(waiting_ ? 0 : slew_rate(target.time - clock_.now(), target), target);
+
+  waiting_ = (waiting_ || outcome.step) && error_from(target.time) < Time::zero();
+  if (!waiting_) fastest_ = target.magnitude;
+  close_in(target);
   return outcome;
+}
+
+Time Steering::error_from(Time time) const {
+  // Not `clock_.now()`: inside an event that a jump passed over, that is the event's own time.
+  return difference(time, clock_.alive() ? parent_.convert(parent_.now(), clock_) : Time::zero());
 }
 
 std::optional<SyncStep> Steering::choose_step(Time error, const Target& target) const {
@@ -53,7 +57,9 @@ std::optional<SyncStep> Steering::choose_step(Time error, const Target& target) 
     return std::nullopt;
   }
   if (error > Time::zero()) return SyncStep::jumped;
-  if (-error > scale(options_->max_lead.time(), fastest_, 1)) return SyncStep::replaced;
+  // A lead over a time that the server has already left behind ends as the scheduler catches up.
+  const Time lead = -error_from(std::max(target.time, target.reported));
+  if (lead > scale(options_->max_lead.time(), fastest_, 1)) return SyncStep::replaced;
   return waiting_ ? std::nullopt : std::optional(SyncStep::waiting);
 }
 
@@ -66,11 +72,12 @@ Rate Steering::slew_rate(Time error, const Target& target) const {
                     Wide(target.rate.denominator()) * slew.denominator());
 }
 
-void Steering::close_in(Rate rate, const Target& target) {
+void Steering::close_in(const Target& target) {
   cruise_ = target.rate;
-  const Time error = target.time - clock_.now();
+  const Time error = error_from(target.time);
+  const Rate rate = waiting_ ? 0 : slew_rate(error, target);
   Time arrival = later(parent_.now(), time_to_gain(error, rate, cruise_));
-  if (cruise_ == 0 && error >= Time::zero()) {
+  if (cruise_ == 0) {
     // A clock at rate 0 runs nothing, not even what is overdue. So it stops a microsecond after it
     // has arrived, by when the events up to the server's pause have run.
     clock_.set_rate(rate == 0 ? Rate(1, Rate::max_term) : rate);
@@ -79,12 +86,14 @@ void Steering::close_in(Rate rate, const Target& target) {
     clock_.set_rate(rate);
   }
   const auto arrive = [this] {
-    waiting_ = false;
+    // A lead over a stopped server does not end.
+    if (cruise_ != 0) waiting_ = false;
     if (clock_.alive()) clock_.set_rate(cruise_);
   };
   parent_.scheduler()->cancel(arrival_);
-  if (clock_.rate() != cruise_)
+  if (clock_.rate() != cruise_) {
     arrival_ = parent_.at(arrival, arrive, {.name = "orrery.sync.slew"});
+  }
 }
 
 }  // namespace orrery::sync

@@ -15,6 +15,8 @@ namespace orrery::sync {
 struct Target {
   Time time{};
   Rate rate{};
+  /// The time in the server's last reply. It is past `time` while the scheduler lags that reply.
+  Time reported{};
   /// What errors and the slew are multiplied by: the server's rate, rounded up, and at least 1.
   std::int64_t magnitude = 1;
 };
@@ -40,9 +42,11 @@ class Steering {
   Outcome steer(const Target& target);
 
  private:
+  /// How far the clock is behind `time`.
+  [[nodiscard]] Time error_from(Time time) const;
   [[nodiscard]] std::optional<SyncStep> choose_step(Time error, const Target& target) const;
   [[nodiscard]] Rate slew_rate(Time error, const Target& target) const;
-  void close_in(Rate rate, const Target& target);
+  void close_in(const Target& target);
 
   const SyncOptions* options_;
   Clock parent_;

@@ -13,6 +13,7 @@
 #include <iostream>
 #include <optional>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,7 @@ class Player {
         host_.world().reschedule(give_up, timeout);
       }
     });
+    if (refusal_) throw std::runtime_error(*refusal_);
     if (!started_) std::cerr << "time_sync: no answer from " << server_ << '\n';
     return started_ ? 0 : 1;
   }
@@ -96,6 +98,11 @@ class Player {
   }
 
   void count_down(const orrery::Clock& clock) {
+    if (clock.now() > orrery::never / game_rate) {
+      refusal_ = "the server's time is beyond the game's calendar";
+      host_.stop();
+      return;
+    }
     game_.emplace(clock, orrery::GameClockOptions{.rate = game_rate});
     game_->clock().jump(game_rate * clock.now());
 
@@ -119,6 +126,7 @@ class Player {
   UdpHost host_;
   orrery::SyncClient client_;
   std::optional<orrery::GameClock> game_;
+  std::optional<std::string> refusal_;
   bool started_ = false;
 };
 

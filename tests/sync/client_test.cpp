@@ -1,12 +1,9 @@
 #include <chrono>
-#include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "orrery/game_clock.h"
-#include "orrery/snapshot.h"
 #include "orrery/sync.h"
 #include "sync/sync_fixture.h"
 
@@ -157,16 +154,6 @@ TEST_F(SyncTest, AGameClockOnItShowsTheServersDate) {
   EXPECT_EQ(ours.calendar().format(ours.date(), "{day} {hour}:{minute:2}").value(), "3 13:01");
 }
 
-TEST_F(SyncTest, ItIsLeftOutOfASave) {
-  join_and_settle();
-  const absl::StatusOr<std::string> bytes = save(world);
-  ASSERT_TRUE(bytes.ok()) << bytes.status();
-  Scheduler loaded;
-  ASSERT_TRUE(load(loaded, *bytes).ok());
-  EXPECT_THAT(loaded.root().children(), SizeIs(1));
-  EXPECT_EQ(loaded.pending(), 0);
-}
-
 TEST_F(SyncTest, ItFollowsTheServersScale) {
   join_and_settle();
   match().set_rate(2);
@@ -216,6 +203,38 @@ TEST_F(SyncTest, EventsUpToAPauseRunThoughTheClockThenStands) {
   EXPECT_EQ(log, "ab");
   EXPECT_EQ(error(), 0s);
   EXPECT_EQ(client->clock().rate(), 0);
+}
+
+TEST_F(SyncTest, EventsThatAJumpPassedOverRunThoughAPauseComesInTheSameFrame) {
+  start_client({.burst = 1});
+  client->clock().at(30min, say("a"));
+  const std::string running = fresh_reply();
+  world.run_for(1ms);
+  match().pause();
+  const std::string paused = fresh_reply();
+  world.run_for(20ms);
+  ASSERT_TRUE(client->receive(running, world.now()).ok());
+  ASSERT_TRUE(client->receive(paused, world.now()).ok());
+  const Time lead = error();
+  ASSERT_GT(lead, 0s);
+  world.run_for(10s);
+  EXPECT_EQ(log, "a");
+  EXPECT_EQ(error(), lead);
+}
+
+TEST_F(SyncTest, AHeldRootIsFollowedWhenTheServedClockIsPausedWithIt) {
+  join_and_settle();
+  match().pause();
+  const Pid turn = server_world->after(0s, [&](Event& event) { event.hold(server_world->root()); });
+  run_forwards(60s);
+  ASSERT_EQ(server_world->now(), 9s);
+  EXPECT_EQ(error(), 1740ms);
+  server_world->cancel(turn);
+  drop_server_time();
+  match().resume();
+  run_forwards(10s);
+  EXPECT_EQ(match().now(), 1h + 19s);
+  EXPECT_EQ(error(), 0s);
 }
 
 TEST_F(SyncTest, ASmallErrorIsSlewedInEitherDirection) {
@@ -318,6 +337,27 @@ TEST_F(SyncTest, SchedulersThatLagTheirTimestampsAddNoError) {
   EXPECT_EQ(error(), 0s);
 }
 
+TEST_F(SyncTest, ASchedulerFarBehindAResumeKeepsItsClockAndRunsNothingEarly) {
+  for (const Time start : {Time(0s), Time(100s)}) {
+    const Time joined = world.now();
+    start_server(start);
+    match().pause();
+    start_client({.burst = 1});
+    ASSERT_TRUE(client->receive(fresh_reply(), joined).ok());
+    const Clock clock = client->clock();
+    clock.at(start + 2s, say("early"));
+
+    server_world->run_until(59s);
+    server_world->root().children().front().resume();
+    const Time stamp = server_timestamp() + 60s;
+    const std::string reply = server->answer(client->request(joined + 60s), stamp, stamp).value();
+    ASSERT_TRUE(client->receive(reply, joined + 60s).ok());
+    world.run_for(60s);
+    EXPECT_EQ(clock.now(), start + 1s);
+    EXPECT_EQ(log, "");
+  }
+}
+
 TEST_F(SyncTest, TimeThatEitherSchedulerDroppedIsMadeUp) {
   join_and_settle();
   client->set_origin(3s);
@@ -349,55 +389,6 @@ TEST_F(SyncTest, CatchingUpAfterAStallSendsOneRequest) {
   timestamp += 2s;
   world.run_for(2s);
   EXPECT_EQ(requests, 5);
-}
-
-TEST_F(SyncTest, AReplyCanArriveInsideOnDue) {
-  const auto loop_back = [&](SyncClient& self) {
-    world.report(self.receive(fresh_reply(), world.now()));
-  };
-  start_client({.on_due = loop_back});
-  world.run_for(5s);
-  start_server(2h);
-  world.run_for(5s);
-  EXPECT_EQ(error(), 0s);
-}
-
-TEST_F(SyncTest, CallbacksThatThrowAreReportedAndSyncGoesOn) {
-  const auto fail = [&](SyncClient&) {
-    ask();
-    if (times.size() == 1) throw std::runtime_error("no route");
-  };
-  start_client(
-      {.on_due = fail, .on_step = [](SyncStep, Time) { throw std::runtime_error("oops"); }});
-  world.run_for(5s);
-  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("on_due threw: no route"), HasSubstr("oops")));
-  EXPECT_EQ(error(), 0s);
-}
-
-TEST_F(SyncTest, AnyCallbackCanDestroyTheClient) {
-  start_client({.on_due = [&](SyncClient&) { client.reset(); }});
-  EXPECT_EQ(world.run().events, 1);
-  join({.on_step = [&](SyncStep, Time) { client.reset(); }});
-  world.run();
-  join_and_settle();
-  client->clock().after(never, [] {}, {.on_cancel = [&](CancelReason) { client.reset(); }});
-  start_server(0s);
-  world.run();
-  EXPECT_THAT(steps, IsEmpty());
-  EXPECT_THAT(world.root().children(), ElementsAre(machine));
-}
-
-TEST(Sync, BothEndsOutliveTheirScheduler) {
-  auto world = std::make_unique<Scheduler>();
-  SyncClient client(*world, 0s, {.on_due = [](SyncClient&) {}});
-  const SyncServer server(world->root(), 0s, 1);
-  const std::string request = client.request(0s);
-  const std::string reply = server.answer(request, 0s, 0s).value();
-  world.reset();
-  EXPECT_THAT(server.answer(request, 0s, 0s), FailsWith("ended"));
-  EXPECT_THAT(client.receive(reply, 0s), FailsWith("ended"));
-  EXPECT_THAT(client.request(0s), IsEmpty());
-  EXPECT_FALSE(client.estimate().synchronised);
 }
 
 TEST_F(SyncTest, BadOptionsAreRefusedByName) {

@@ -28,6 +28,12 @@ class SyncTest : public WorldTest {
     server = std::make_unique<SyncServer>(match_, server_timestamp(), ++session);
   }
 
+  /// Gives up the time by which the server's scheduler is behind.
+  void drop_server_time() {
+    server_started_ = machine.now() - server_world->now();
+    server->set_origin(server_timestamp() - server_world->now());
+  }
+
   void join(SyncOptions options = {}) {
     options.on_due = [this](SyncClient&) { ask(); };
     if (!options.on_step) {

@@ -1,10 +1,12 @@
 """Runs samples/time_sync as a server and a client on loopback. The argument is the program."""
 
+import contextlib
 import re
 import socket
 import struct
 import subprocess
 import sys
+import time
 import unittest
 import zlib
 
@@ -18,9 +20,12 @@ def run(*arguments):
     )
 
 
-def request(request_id):
-    body = struct.pack(">4sHHQq36x", b"ORSY", 1, 1, request_id, 0)
+def seal(body):
     return body + struct.pack(">I", zlib.crc32(body))
+
+
+def request(request_id):
+    return seal(struct.pack(">4sHHQq36x", b"ORSY", 1, 1, request_id, 0))
 
 
 class TwoProcesses(unittest.TestCase):
@@ -75,6 +80,28 @@ class TwoProcesses(unittest.TestCase):
         client = run("client", f"--port={port}", "--timeout=1")
         self.assertEqual(client.returncode, 1)
         self.assertIn("no answer", client.stderr)
+
+    def test_a_client_refuses_a_time_that_has_no_game_date(self):
+        udp = self.open_socket()
+        port = udp.getsockname()[1]
+        client = subprocess.Popen(
+            [PROGRAM, "client", f"--port={port}", f"--timeout={PATIENCE}"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.addCleanup(client.communicate)
+        self.addCleanup(client.kill)
+        udp.settimeout(0.1)
+        deadline = time.monotonic() + PATIENCE
+        while client.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(socket.timeout):
+                packet, sender = udp.recvfrom(4096)
+                request_id, sent = struct.unpack_from(">Qq", packet, 8)
+                fields = (request_id, sent, sent, sent, 2**62, 1, 1, 7)
+                udp.sendto(seal(struct.pack(">4sHHQ4q3I", b"ORSY", 1, 2, *fields)), sender)
+        self.assertEqual(client.poll(), 1)
+        self.assertIn("beyond the game's calendar", client.stderr.read())
 
     def test_bad_arguments_are_explained(self):
         taken = self.open_socket().getsockname()[1]
