@@ -1,4 +1,7 @@
-find_package(absl CONFIG REQUIRED)
+# A parent project may build Abseil itself, and a program can have only one.
+if(NOT TARGET absl::status)
+  find_package(absl CONFIG REQUIRED)
+endif()
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -7,8 +10,8 @@ orrery_library(orrery orrery support core runner actor calendar frame sync scrip
 target_link_libraries(orrery
   PUBLIC absl::any_invocable absl::status absl::statusor Threads::Threads
   PRIVATE
-    absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
-    absl::int128 absl::str_format absl::strings absl::time
+    absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
+    absl::inlined_vector absl::int128 absl::strings absl::time
     $<BUILD_INTERFACE:Boost::headers>)
 
 # Tests of private parts take from this archive of the same objects what a shared library hides.

@@ -35,7 +35,7 @@ absl::Status found_command(bool found, OrreryPid command, std::string_view sort)
 OrreryStatus orrery_enable_actors(OrreryScheduler* world, const OrreryActorsOptions* options,
                                   void* data, OrreryDestroy destroy) {
   return guard(world, __func__, {data, destroy}, [&](Call& call, Data& owned) {
-    if (world->actors) call.refuse(absl::AlreadyExistsError("actors are enabled already"));
+    if (call.state().actors) call.refuse(absl::AlreadyExistsError("actors are enabled already"));
     const OrreryActorsOptions known = call.options(options);
     const std::shared_ptr<const Data> shared = owned.share();
     ActorsOptions converted{.on_turn = to_hook(world, known.on_turn, shared),
@@ -43,7 +43,7 @@ OrreryStatus orrery_enable_actors(OrreryScheduler* world, const OrreryActorsOpti
     if (known.normal_speed != 0) converted.normal_speed = known.normal_speed;
     if (known.queue_cap != 0) converted.queue_cap = known.queue_cap;
     auto actors = std::make_unique<Actors>(call.scheduler(), std::move(converted));
-    if (call.reported().ok()) world->actors = std::move(actors);
+    if (call.reported().ok()) call.state().actors = std::move(actors);
     return call.reported();
   });
 }

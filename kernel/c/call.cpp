@@ -16,9 +16,8 @@ using support::cat;
 /// No struct of options will grow this far, so a larger size is one that was never set.
 constexpr std::size_t max_options_bytes = 4096;
 
-absl::Status run(OrreryScheduler& world, const char* name, Body body) {
-  if (world.closing) return absl::FailedPreconditionError("the scheduler is being destroyed");
-  Call call(world, name);
+absl::Status run(State& state, const char* name, Body body) {
+  Call call(state, name);
   try {
     return body(call);
   } catch (const BadArgument& bad) {
@@ -43,14 +42,16 @@ void Data::release() noexcept {
 
 OrreryStatus guard(OrreryScheduler* world, const char* name, Body body) noexcept {
   if (world == nullptr) return ORRERY_INVALID_ARGUMENT;
+  if (!world->state) return ORRERY_FAILED_PRECONDITION;
+  State& state = *world->state;
   try {
-    const absl::Status status = run(*world, name, body);
+    const absl::Status status = run(state, name, body);
     if (status.ok()) return ORRERY_OK;
-    world->message_text = std::string(status.message());
-    world->message = world->message_text.c_str();
+    state.message_text = std::string(status.message());
+    state.message = state.message_text.c_str();
     return to_code(status.code());
   } catch (...) {
-    world->message = "out of memory";
+    state.message = "out of memory";
     return ORRERY_RESOURCE_EXHAUSTED;
   }
 }
@@ -107,12 +108,12 @@ std::optional<Rate> to_rate(OrreryRate rate) {
 }
 
 Actors& Call::actors() const {
-  if (world_.actors) return *world_.actors;
+  if (state_.actors) return *state_.actors;
   refuse(absl::FailedPreconditionError("call orrery_enable_actors first"));
 }
 
 GameClock& Call::game_clock() const {
-  if (world_.game_clock) return *world_.game_clock;
+  if (state_.game_clock) return *state_.game_clock;
   refuse(absl::FailedPreconditionError("call orrery_enable_game_clock first"));
 }
 

@@ -31,13 +31,14 @@ enum class Use : std::uint8_t { change, query };
 /// a bad value.
 class Call {
  public:
-  Call(OrreryScheduler& world, const char* name)
-      : world_(world), name_(name), outer_(std::exchange(world.call, this)) {}
+  Call(State& state, const char* name)
+      : state_(state), name_(name), outer_(std::exchange(state.call, this)) {}
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
-  ~Call() { world_.call = outer_; }
+  ~Call() { state_.call = outer_; }
 
-  [[nodiscard]] Scheduler& scheduler() const { return world_.scheduler; }
+  [[nodiscard]] State& state() const { return state_; }
+  [[nodiscard]] Scheduler& scheduler() const { return state_.scheduler; }
   [[nodiscard]] Actors& actors() const;
   [[nodiscard]] GameClock& game_clock() const;
   [[nodiscard]] bool in_callback() const { return outer_ != nullptr; }
@@ -77,7 +78,7 @@ class Call {
   [[noreturn]] void missing(Use use, std::string_view what, std::uint64_t id) const;
   void check_range(int value, int last, std::string_view what) const;
 
-  OrreryScheduler& world_;
+  State& state_;
   const char* name_;
   Call* outer_;
   absl::Status reported_;
@@ -85,7 +86,8 @@ class Call {
 
 /// Copies a struct that begins with its size, from a program built for any release. Fields that
 /// the program does not know of stay zero. A field that is added must therefore start at or beyond
-/// the struct's former size, never in its padding.
+/// the struct's former size, never in its padding, and bring no padding of its own: C need not
+/// zero that, and an earlier release would take it for a field that is set.
 [[nodiscard]] absl::Status copy_options(const void* given, void* known, std::size_t known_size);
 
 template <class Options>

@@ -19,7 +19,7 @@ ClockOptions c::to_clock_options(const Call& call, const OrreryClockOptions* opt
 }
 
 OrreryPid orrery_root(const OrreryScheduler* world) {
-  return world == nullptr || world->closing ? 0 : world->scheduler.root().pid().value();
+  return world == nullptr || !world->state ? 0 : world->state->scheduler.root().pid().value();
 }
 
 OrreryStatus orrery_add_clock(OrreryScheduler* world, OrreryPid parent,

@@ -28,8 +28,8 @@ struct Caller {
                             .args = action.args().c_str(),
                             .repeats = action.repeats(),
                             .failure = failure};
-    const absl::Cleanup restore = [this, outer = std::exchange(world->action, open)] {
-      world->action = outer;
+    const absl::Cleanup restore = [this, outer = std::exchange(world->state->action, open)] {
+      world->state->action = outer;
     };
     if constexpr (std::is_same_v<Function, OrreryCheck>) {
       // The reason may be the view's own name, so it is copied here.
@@ -78,8 +78,8 @@ Command to_command(const Call& call, const Caller& caller, const OrreryCommand& 
   return command;
 }
 
-Action& open_action(const OrreryScheduler& world, const Call& call) {
-  if (world.action != nullptr) return *world.action;
+Action& open_action(const Call& call) {
+  if (call.state().action != nullptr) return *call.state().action;
   call.refuse(absl::FailedPreconditionError("no command's effect or on_failure is running"));
 }
 
@@ -97,14 +97,14 @@ OrreryStatus orrery_define_command(OrreryScheduler* world, const char* name,
 
 OrreryStatus orrery_action_set_recovery(OrreryScheduler* world, OrreryTime recovery) {
   return guard(world, __func__, [&](Call& call) {
-    open_action(*world, call).set_recovery(Time(recovery));
+    open_action(call).set_recovery(Time(recovery));
     return absl::OkStatus();
   });
 }
 
 OrreryStatus orrery_action_repeat(OrreryScheduler* world) {
   return guard(world, __func__, [&](Call& call) {
-    open_action(*world, call).repeat();
+    open_action(call).repeat();
     return absl::OkStatus();
   });
 }
@@ -112,7 +112,7 @@ OrreryStatus orrery_action_repeat(OrreryScheduler* world) {
 OrreryStatus orrery_action_add_clock(OrreryScheduler* world, const OrreryClockOptions* options,
                                      OrreryPid* clock) {
   return guard(world, __func__, [&](Call& call) {
-    const Clock stages = open_action(*world, call).add_clock(to_clock_options(call, options));
+    const Clock stages = open_action(call).add_clock(to_clock_options(call, options));
     return call.created(stages.pid(), clock);
   });
 }

@@ -152,8 +152,8 @@ OrreryStatus orrery_list_events(OrreryScheduler* world, OrreryPid clock,
 }
 
 OrreryStatus orrery_define_kind(OrreryScheduler* world, const char* name, OrreryCallback handler,
-                                void* data, OrreryDestroy destroy,
-                                const OrreryKindOptions* options) {
+                                const OrreryKindOptions* options, void* data,
+                                OrreryDestroy destroy) {
   return guard(world, __func__, {data, destroy}, [&](Call& call, Data& owned) {
     const auto hook = call.options(options).on_cancel;
     call.require(handler != nullptr || hook != nullptr, "the handler");
@@ -172,9 +172,15 @@ OrreryStatus orrery_define_kind(OrreryScheduler* world, const char* name, Orrery
   });
 }
 
-OrreryStatus orrery_set_payload(OrreryScheduler* world, const void* payload, size_t payload_size) {
+OrreryStatus orrery_set_payload(OrreryScheduler* world, OrreryPid pid, const void* payload,
+                                size_t payload_size) {
   return guard(world, __func__, [&](Call& call) {
-    if (world->event == nullptr) call.refuse(absl::FailedPreconditionError("no event is running"));
-    return call.verdict(world->event->set_payload(call.bytes(payload, payload_size)));
+    const RunningEvent running = call.state().running;
+    if (running.event == nullptr || running.view->pid != pid) {
+      call.refuse(absl::FailedPreconditionError(support::cat("event ", pid, " is not running")));
+    }
+    const bool done = running.event->set_payload(call.bytes(payload, payload_size));
+    show_payload(running);
+    return call.verdict(done);
   });
 }

@@ -97,6 +97,11 @@ OrreryStatus ask(OrreryScheduler* world, const char* name, const OrreryDate& dat
   });
 }
 
+absl::Status check_alive(const GameClock& game_clock) {
+  return game_clock.clock().alive() ? absl::OkStatus()
+                                    : absl::NotFoundError("the game clock has ended");
+}
+
 std::optional<int> unless_any(int field) {
   return field == ORRERY_ANY ? std::nullopt : std::optional(field);
 }
@@ -106,28 +111,30 @@ std::optional<int> unless_any(int field) {
 OrreryStatus orrery_enable_game_clock(OrreryScheduler* world,
                                       const OrreryGameClockOptions* options) {
   return guard(world, __func__, [&](Call& call) {
-    if (world->game_clock) call.refuse(absl::AlreadyExistsError("game time is enabled already"));
+    if (call.state().game_clock)
+      call.refuse(absl::AlreadyExistsError("game time is enabled already"));
     const OrreryGameClockOptions known = call.options(options);
     GameClockOptions converted{.calendar = to_calendar(call, known), .rate = to_rate(known.rate)};
     if (to_date(known.start) != Date{0, 0, 0}) converted.start = to_date(known.start);
     auto game_clock = std::make_unique<GameClock>(call.clock_or_root(known.parent), converted);
     if (!game_clock->clock()) return call.verdict(false);
-    world->game_clock = std::move(game_clock);
+    call.state().game_clock = std::move(game_clock);
     return absl::OkStatus();
   });
 }
 
 OrreryStatus orrery_game_clock(OrreryScheduler* world, OrreryPid* clock) {
   return guard(world, __func__, [&](Call& call) {
-    const Clock found = call.game_clock().clock();
-    return found.alive() ? give(clock, found.pid().value())
-                         : absl::NotFoundError("the game clock has ended");
+    const absl::Status status = check_alive(call.game_clock());
+    return status.ok() ? give(clock, call.game_clock().clock().pid().value()) : status;
   });
 }
 
 OrreryStatus orrery_date(OrreryScheduler* world, OrreryDate* date) {
-  return guard(world, __func__,
-               [&](Call& call) { return give(date, to_view(call.game_clock().date())); });
+  return guard(world, __func__, [&](Call& call) {
+    const absl::Status status = check_alive(call.game_clock());
+    return status.ok() ? give(date, to_view(call.game_clock().date())) : status;
+  });
 }
 
 OrreryStatus orrery_set_date(OrreryScheduler* world, OrreryDate date,

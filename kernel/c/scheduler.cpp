@@ -1,7 +1,9 @@
 #include "orrery/c/scheduler.h"
 
 #include <cstdio>
+#include <deque>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "c/call.h"
@@ -16,13 +18,25 @@ namespace {
 ErrorHandler relay(OrreryScheduler* world, OrreryErrorHandler handler,
                    std::shared_ptr<const Data> data) {
   return [world, handler, data = std::move(data)](const absl::Status& error) {
-    if (world->call != nullptr) world->call->note(error);
+    if (world->state && world->state->call != nullptr) world->state->call->note(error);
     if (handler == nullptr) {
       support::print_error(error);
     } else {
       handler(world, to_code(error.code()), std::string(error.message()).c_str(), data->get());
     }
   };
+}
+
+/// The list is never destroyed, since an `atexit` function may still use a handle. It also keeps
+/// the handles in sight of a leak checker.
+OrreryScheduler& new_handle() {
+  struct Handles {
+    std::mutex mutex;
+    std::deque<OrreryScheduler> list;
+  };
+  static Handles& handles = *new Handles;
+  const std::scoped_lock lock(handles.mutex);
+  return handles.list.emplace_back();
 }
 
 OrreryScheduler* create(const OrrerySchedulerOptions* given) {
@@ -34,10 +48,12 @@ OrreryScheduler* create(const OrrerySchedulerOptions* given) {
   SchedulerOptions options;
   if (known.zero_delay_limit != 0) options.zero_delay_limit = known.zero_delay_limit;
   if (known.shuffle_ties != 0) options.shuffle_ties = known.shuffle_ties;
-  auto world = std::make_unique<OrreryScheduler>(std::move(options));
-  if (known.max_catch_up != 0) world->pacer_options.max_catch_up = Time(known.max_catch_up);
-  world->scheduler.set_error_handler(relay(world.get(), nullptr, nullptr));
-  return world.release();
+  auto state = std::make_unique<State>(std::move(options));
+  if (known.max_catch_up != 0) state->pacer_options.max_catch_up = Time(known.max_catch_up);
+  OrreryScheduler& world = new_handle();
+  state->scheduler.set_error_handler(relay(&world, nullptr, nullptr));
+  world.state = std::move(state);
+  return &world;
 }
 
 RunOptions to_run_options(const Call& call, const OrreryRunOptions* given) {
@@ -64,8 +80,8 @@ absl::Status ran(const Call& call, const RunResult& run, OrreryRunResult* result
   return run ? give(result, {to_reason(run.reason), run.events, run.errors}) : call.verdict(false);
 }
 
-Pacer& pacer_of(OrreryScheduler& world) {
-  return world.pacer ? *world.pacer : world.pacer.emplace(world.scheduler, world.pacer_options);
+Pacer& pacer_of(State& state) {
+  return state.pacer ? *state.pacer : state.pacer.emplace(state.scheduler, state.pacer_options);
 }
 
 }  // namespace
@@ -87,14 +103,13 @@ OrreryStatus orrery_destroy(OrreryScheduler* world) {
     }
     return absl::OkStatus();
   });
-  if (status != ORRERY_OK) return status;
-  world->closing = true;
-  delete world;
-  return ORRERY_OK;
+  if (status == ORRERY_OK) world->state.reset();
+  return status;
 }
 
 const char* orrery_message(const OrreryScheduler* world) {
-  return world == nullptr ? "the scheduler is null" : world->message;
+  if (world == nullptr) return "the scheduler is null";
+  return world->state ? world->state->message : "the scheduler has been destroyed";
 }
 
 OrreryStatus orrery_set_error_handler(OrreryScheduler* world, OrreryErrorHandler handler,
@@ -141,12 +156,12 @@ OrreryStatus orrery_pending(OrreryScheduler* world, size_t* count) {
 OrreryStatus orrery_pacer_run(OrreryScheduler* world, const OrreryRunOptions* options,
                               OrreryRunResult* result) {
   return guard(world, __func__, [&](Call& call) {
-    return ran(call, pacer_of(*world).run(to_run_options(call, options)), result);
+    return ran(call, pacer_of(call.state()).run(to_run_options(call, options)), result);
   });
 }
 
 OrreryStatus orrery_pacer_timeout(OrreryScheduler* world, OrreryTime* timeout) {
-  return guard(world, __func__, [&](Call& /*call*/) {
-    return give(timeout, pacer_of(*world).timeout().value_or(never).count());
+  return guard(world, __func__, [&](Call& call) {
+    return give(timeout, pacer_of(call.state()).timeout().value_or(never).count());
   });
 }

@@ -8,18 +8,25 @@ static_assert(ORRERY_PRIORITY_HIGHEST - 1 == static_cast<int>(Priority::highest)
 static_assert(ORRERY_IF_EXISTS_KEEP == static_cast<int>(IfExists::keep));
 static_assert(ORRERY_REASON_SKIPPED == static_cast<int>(CancelReason::skipped));
 
+void show_payload(const RunningEvent& running) {
+  const std::string_view payload = running.event->payload();
+  running.view->payload = payload.empty() ? "" : payload.data();
+  running.view->payload_size = payload.size();
+}
+
 void run_callback(OrreryScheduler* world, OrreryCallback callback, void* data, Event& event) {
-  const std::string_view payload = event.payload();
-  const OrreryEvent view{.pid = event.pid().value(),
-                         .clock = event.clock().pid().value(),
-                         .now = event.now().count(),
-                         .call = event.call(),
-                         .elapsed = event.elapsed().count(),
-                         .payload = payload.empty() ? "" : payload.data(),
-                         .payload_size = payload.size()};
-  const absl::Cleanup restore = [world, outer = std::exchange(world->event, &event)] {
-    world->event = outer;
+  OrreryEvent view{.pid = event.pid().value(),
+                   .clock = event.clock().pid().value(),
+                   .now = event.now().count(),
+                   .call = event.call(),
+                   .elapsed = event.elapsed().count(),
+                   .payload = nullptr,
+                   .payload_size = 0};
+  RunningEvent& running = world->state->running;
+  const absl::Cleanup restore = [&running, outer = std::exchange(running, {&event, &view})] {
+    running = outer;
   };
+  show_payload(running);
   callback(world, &view, data);
 }
 

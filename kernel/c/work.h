@@ -10,6 +10,9 @@
 
 namespace orrery::c {
 
+/// Points the view at the bytes that the event has now.
+void show_payload(const RunningEvent& running);
+
 /// Calls the game's function for an event.
 void run_callback(OrreryScheduler* world, OrreryCallback callback, void* data, Event& event);
 

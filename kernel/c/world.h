@@ -7,6 +7,7 @@
 
 #include "orrery/actors.h"
 #include "orrery/c/base.h"
+#include "orrery/c/event.h"
 #include "orrery/game_clock.h"
 #include "orrery/pacer.h"
 #include "orrery/scheduler.h"
@@ -37,27 +38,38 @@ class Data {
   OrreryDestroy destroy_;
 };
 
-}  // namespace orrery::c
+/// An event whose callback is running, and what that callback was given.
+struct RunningEvent {
+  Event* event = nullptr;
+  OrreryEvent* view = nullptr;
+};
 
-/// What a C program's handle points to.
-struct OrreryScheduler {
-  explicit OrreryScheduler(orrery::SchedulerOptions options) : scheduler(std::move(options)) {}
+/// A scheduler, with what the C API keeps beside it.
+struct State {
+  explicit State(SchedulerOptions options) : scheduler(std::move(options)) {}
 
   /// The innermost call of the C API. Every callback runs inside one.
-  orrery::c::Call* call = nullptr;
+  Call* call = nullptr;
   /// What the innermost callback may change, if anything.
-  orrery::Event* event = nullptr;
-  orrery::Action* action = nullptr;
-  bool closing = false;
+  RunningEvent running;
+  Action* action = nullptr;
 
   /// Points into `message_text`, or to a literal when there was no memory for that.
   const char* message = "";
   std::string message_text;
 
-  orrery::PacerOptions pacer_options;
-  std::optional<orrery::Pacer> pacer;
-  std::unique_ptr<orrery::Actors> actors;
-  std::unique_ptr<orrery::GameClock> game_clock;
+  PacerOptions pacer_options;
+  std::optional<Pacer> pacer;
+  std::unique_ptr<Actors> actors;
+  std::unique_ptr<GameClock> game_clock;
   /// Last, so that it is destroyed first: the layers would otherwise cancel events, with hooks.
-  orrery::Scheduler scheduler;
+  Scheduler scheduler;
+};
+
+}  // namespace orrery::c
+
+/// What a C program's handle points to. It is never freed or reused, so a stale one can be told.
+struct OrreryScheduler {
+  /// Null from the moment that destruction starts, so also for the game's destructors.
+  std::unique_ptr<orrery::c::State> state;
 };

@@ -6,7 +6,9 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/orrery)
 get_target_property(library_type orrery TYPE)
 
 # Abseil keeps no ABI between releases, so users need the one that this was built with.
-find_package(absl CONFIG REQUIRED)
+if(NOT TARGET absl::status)
+  find_package(absl CONFIG REQUIRED)
+endif()
 
 # What a C compiler's driver does not link by itself.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

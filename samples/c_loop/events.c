@@ -1,5 +1,6 @@
 #include "events.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 OrreryScheduler* world;

@@ -78,7 +78,7 @@ static void on_poison(OrreryScheduler* scheduler, const OrreryEvent* event, void
   (void)data;
   if (!read_affect(event->payload, event->payload_size, &affect)) return;
   event_again(event, poison(&affect));
-  orrery_set_payload(scheduler, &affect, sizeof affect);
+  orrery_set_payload(scheduler, event->pid, &affect, sizeof affect);
 }
 
 static void on_blessing(OrreryScheduler* scheduler, const OrreryEvent* event, void* data) {
@@ -120,7 +120,7 @@ bool game_define(void) {
   const OrreryGameClockOptions time =
       ORRERY_OPTIONS(OrreryGameClockOptions, .calendar = ORRERY_CALENDAR_DIKU, .rate = {3600, 4});
   return orrery_define_kind(world, "poison", on_poison, NULL, NULL, NULL) == ORRERY_OK &&
-         orrery_define_kind(world, "blessing", on_blessing, NULL, NULL, &blessing) == ORRERY_OK &&
+         orrery_define_kind(world, "blessing", on_blessing, &blessing, NULL, NULL) == ORRERY_OK &&
          orrery_define_kind(world, "violence", on_violence, NULL, NULL, NULL) == ORRERY_OK &&
          orrery_define_kind(world, "hour", on_hour, NULL, NULL, NULL) == ORRERY_OK &&
          orrery_enable_game_clock(world, &time) == ORRERY_OK;

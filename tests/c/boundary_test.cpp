@@ -25,7 +25,7 @@ std::vector<OrreryStatus> hand_over(OrreryScheduler* world, OrreryPid clock, int
           orrery_on_date(world, {2, 1, 1, 0, 0, 0}, counted, options, nullptr),
           orrery_enable_actors(world, nullptr, destroyed, count),
           orrery_define_command(world, "rest", nullptr, destroyed, count),
-          orrery_define_kind(world, "rest", idle, destroyed, count, nullptr)};
+          orrery_define_kind(world, "rest", idle, nullptr, destroyed, count)};
 }
 
 TEST_F(CBoundary, AcceptedDataLastsUntilTheSchedulerIsDestroyed) {
@@ -101,7 +101,7 @@ TEST_F(CBoundary, ANullSchedulerIsAnError) {
                             orrery_now(nullptr, root, &time),
                             orrery_run_for(nullptr, 1, nullptr, nullptr),
                             orrery_pacer_timeout(nullptr, &time),
-                            orrery_set_payload(nullptr, "", 0),
+                            orrery_set_payload(nullptr, 1, "", 0),
                             orrery_action_repeat(nullptr),
                             orrery_actor_submit(nullptr, 1, "", "", nullptr),
                             orrery_weekday(nullptr, {}, nullptr),
@@ -111,6 +111,29 @@ TEST_F(CBoundary, ANullSchedulerIsAnError) {
   EXPECT_EQ(orrery_root(nullptr), 0U);
   EXPECT_EQ(time, 7);
   orrery_free_bytes(nullptr);
+}
+
+TEST_F(CBoundary, ADestroyedSchedulerIsAnErrorEvenAfterAnotherIsCreated) {
+  OrreryScheduler* const stale = world;
+  restart();
+  int destroyed = 0;
+  EXPECT_THAT(hand_over(stale, root, &destroyed), Each(ORRERY_FAILED_PRECONDITION));
+  EXPECT_EQ(destroyed, 9);
+  EXPECT_EQ(orrery_run_for(stale, 1, nullptr, nullptr), ORRERY_FAILED_PRECONDITION);
+  EXPECT_EQ(orrery_destroy(stale), ORRERY_FAILED_PRECONDITION);
+  EXPECT_STREQ(orrery_message(stale), "the scheduler has been destroyed");
+  EXPECT_EQ(orrery_root(stale), 0U);
+  size_t pending = 1;
+  EXPECT_DONE(orrery_pending(world, &pending));
+  EXPECT_EQ(pending, 0U);
+}
+
+TEST_F(CBoundary, AnEndedGameClockHasNoDate) {
+  OrreryPid clock = 0;
+  orrery_enable_game_clock(world, nullptr);
+  orrery_game_clock(world, &clock);
+  EXPECT_DONE(orrery_cancel(world, clock));
+  failed(orrery_date(world, nullptr), ORRERY_NOT_FOUND, "the game clock has ended");
 }
 
 TEST_F(CBoundary, NullStaleAndMadeUpPidsAreErrors) {
@@ -199,7 +222,7 @@ TEST_F(CBoundary, DestroyingCallsNoHookAndRefusesCallsFromDestructors) {
     auto* const scheduler = static_cast<OrreryScheduler*>(data);
     EXPECT_EQ(orrery_destroy(scheduler), ORRERY_FAILED_PRECONDITION);
     EXPECT_EQ(orrery_pending(scheduler, nullptr), ORRERY_FAILED_PRECONDITION);
-    EXPECT_STREQ(orrery_message(scheduler), "the scheduler is being destroyed");
+    EXPECT_STREQ(orrery_message(scheduler), "the scheduler has been destroyed");
   };
   const OrreryEventOptions hooked = ORRERY_OPTIONS(
       OrreryEventOptions,
@@ -217,7 +240,8 @@ TEST_F(CBoundary, DestroyingCallsNoHookAndRefusesCallsFromDestructors) {
 
 TEST_F(CBoundary, NoExceptionCrossesIt) {
   const OrreryWork thrower = work([](const OrreryEvent&) { throw std::runtime_error("boom"); });
-  orrery_after(world, root, 1, thrower, nullptr, nullptr);
+  OrreryPid thrown = 0;
+  orrery_after(world, root, 1, thrower, nullptr, &thrown);
   const auto rude = [](const OrreryEventInfo*, void*) { throw std::runtime_error("rude"); };
   failed(orrery_list_events(world, root, rude, nullptr), ORRERY_INTERNAL, "threw: rude");
   const auto greedy = [](const OrreryEventInfo*, void*) { throw std::bad_alloc(); };
@@ -230,7 +254,7 @@ TEST_F(CBoundary, NoExceptionCrossesIt) {
   run_until(2);
   EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("a destroy function threw"));
   EXPECT_THAT(std::exchange(reports, {}), ElementsAre(HasSubstr("threw: boom")));
-  refused(orrery_set_payload(world, "", 0), ORRERY_FAILED_PRECONDITION, "no event is running");
+  refused(orrery_set_payload(world, thrown, "", 0), ORRERY_FAILED_PRECONDITION, "is not running");
 }
 
 TEST_F(CBoundary, MistakesGoToStandardErrorWithoutAHandler) {

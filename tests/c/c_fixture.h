@@ -73,7 +73,7 @@ class CTest : public ::testing::Test {
       log_of(data).push_back(stamped(scheduler, payload_of(event)));
     };
     EXPECT_DONE(orrery_set_error_handler(world, keep, &reports, nullptr));
-    EXPECT_DONE(orrery_define_kind(world, "note", note, &log, nullptr, nullptr));
+    EXPECT_DONE(orrery_define_kind(world, "note", note, nullptr, &log, nullptr));
   }
 
   /// A callback that logs `text` and the time.

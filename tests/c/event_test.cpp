@@ -116,15 +116,45 @@ TEST_F(CEvents, AKindCopiesItsPayloadAndCanChangeIt) {
   const auto shrink = [](OrreryScheduler* scheduler, const OrreryEvent* event, void* data) {
     log_of(data).push_back(payload_of(event));
     const char* const bytes = static_cast<const char*>(event->payload);
-    EXPECT_EQ(orrery_set_payload(scheduler, bytes + 1, event->payload_size - 1), ORRERY_OK);
+    EXPECT_EQ(orrery_set_payload(scheduler, event->pid, bytes + 1, event->payload_size - 1),
+              ORRERY_OK);
   };
-  EXPECT_DONE(orrery_define_kind(world, "shrink", shrink, &log, nullptr, nullptr));
+  EXPECT_DONE(orrery_define_kind(world, "shrink", shrink, nullptr, &log, nullptr));
   std::string bytes("a\0c", 3);
   orrery_every(world, root, second, orrery_kind("shrink", bytes.data(), 3), nullptr, nullptr);
   bytes = "xyz";
   run_until(3 * second);
   EXPECT_THAT(log, ElementsAre(std::string("a\0c", 3), std::string("\0c", 2), "c"));
-  refused(orrery_set_payload(world, "x", 1), ORRERY_FAILED_PRECONDITION, "no event is running");
+}
+
+TEST_F(CEvents, TheRunningEventShowsItsNewPayload) {
+  const auto grow = [](OrreryScheduler* scheduler, const OrreryEvent* event, void* data) {
+    const std::string longer(500, 'b');
+    EXPECT_EQ(orrery_set_payload(scheduler, event->pid, longer.data(), longer.size()), ORRERY_OK);
+    log_of(data).push_back(payload_of(event));
+  };
+  const std::string first(40, 'a');
+  const OrreryWork growing = orrery_kind("grow", first.data(), first.size());
+  orrery_define_kind(world, "grow", grow, nullptr, &log, nullptr);
+  orrery_enable_game_clock(world, nullptr);
+  orrery_after(world, root, 1, growing, nullptr, nullptr);
+  orrery_on_every(world, ORRERY_EVERY_MINUTE, growing, nullptr, nullptr);
+  run_until(second);
+  EXPECT_EQ(log, Log(2, std::string(500, 'b')));
+}
+
+TEST_F(CEvents, OnlyTheRunningEventTakesANewPayload) {
+  OrreryPid other = 0;
+  orrery_after(world, root, 2 * second, note("kept"), nullptr, &other);
+  const auto meddle = [&] {
+    refused(orrery_set_payload(world, other, "x", 1), ORRERY_FAILED_PRECONDITION,
+            "event " + std::to_string(other) + " is not running");
+    log.emplace_back("refused");
+  };
+  meddle();
+  orrery_after(world, root, second, work([&](const OrreryEvent&) { meddle(); }), nullptr, nullptr);
+  run_until(2 * second);
+  EXPECT_THAT(log, ElementsAre("refused", "refused", "kept@2"));
 }
 
 TEST_F(CEvents, TheListIsInFiringOrder) {
@@ -181,8 +211,8 @@ TEST_F(CClocks, ASubQueueWaitsForItsCheckAndTellsItsKindWhenDrained) {
     EXPECT_EQ(reason, ORRERY_REASON_DRAINED);
     log_of(data).push_back(stamped(scheduler, {static_cast<const char*>(payload), size}));
   };
-  EXPECT_DONE(orrery_define_kind(world, "spell", nullptr, &log, nullptr,
-                                 WITH(OrreryKindOptions, .on_cancel = ended)));
+  EXPECT_DONE(orrery_define_kind(world, "spell", nullptr,
+                                 WITH(OrreryKindOptions, .on_cancel = ended), &log, nullptr));
   const OrreryPid spell = add_clock(WITH(OrreryClockOptions, .check_every = 3 * second,
                                          .paused = true, .end_when_drained = true, .kind = "spell",
                                          .payload = "fireball", .payload_size = 8));

@@ -55,6 +55,12 @@ class ValidC99(unittest.TestCase):
             with self.subTest(page=page, start=text[:60]):
                 self.assert_compiles(EXAMPLE_PREAMBLE + text, *EXAMPLE_FLAGS)
 
+    def test_a_mud_keeps_its_own_bool(self):
+        own, header = "typedef char bool;\n", "#include <orrery/orrery_c.h>\n"
+        use = "extern char flag;\nextern bool flag;\n"
+        self.assert_compiles(own + header + use)
+        self.assert_compiles(header + own + use)
+
     def test_c11_is_refused(self):
         self.assertNotEqual(compile_c("struct a { union { int b; }; };\n").returncode, 0)
 

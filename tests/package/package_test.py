@@ -99,7 +99,7 @@ class DebianPackage(Case):
 
 
 class CoreDependenciesAlone(Case):
-    """Orrery as the top project, where only Boost and Abseil can be found."""
+    """Configures Orrery where only Boost and Abseil can be had."""
 
     def test_optional_parts_are_left_out_with_a_message(self):
         output = configure(ARGS.source, self.folder / "auto", **without(*OPTIONAL_PACKAGES))
@@ -116,6 +116,20 @@ class CoreDependenciesAlone(Case):
         )
         self.assertNotEqual(result.returncode, 0)
         self.assertIn("ORRERY_TESTING needs GoogleTest", unwrapped(result.stdout))
+
+    def test_a_parent_project_can_supply_abseil(self):
+        parent = self.folder / "parent"
+        parent.mkdir()
+        (parent / "CMakeLists.txt").write_text(
+            f"""cmake_minimum_required(VERSION 3.22)
+            project(parent C CXX)
+            find_package(absl CONFIG REQUIRED)
+            set(CMAKE_DISABLE_FIND_PACKAGE_absl ON)
+            add_subdirectory("{ARGS.source}" orrery)
+            """
+        )
+        configure(parent, parent / "build", ORRERY_INSTALL="ON")
+        self.assertEqual(set(targets(parent / "build")), {"orrery"})
 
 
 class SharedSubproject(Case):

@@ -80,7 +80,7 @@ typedef struct OrreryCommand {
   OrreryTime check_every;
   OrreryIfInterrupted if_interrupted;
   /// Out of character: it runs inside `orrery_actor_submit`, takes no time and bypasses the queue.
-  bool immediate;
+  OrreryBool immediate;
 } OrreryCommand;
 
 /// A name can be defined once, and cannot be a number.

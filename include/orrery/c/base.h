@@ -10,11 +10,11 @@
 // - `data` belongs to the scheduler from the call on. Its `destroy`, unless null, runs exactly
 //   once: when the data is no longer needed, which for a refused call is at once. A `context` is
 //   only lent for the call.
-// - A callback may make any call but a run, a load or `orrery_destroy`. It must not `longjmp` out.
+// - A callback may make any call but a run, a load, `orrery_elapse` or `orrery_destroy`. It must
+//   not `longjmp` out.
 // - Enumerations are passed as `int`, so that their size depends on no compiler flag.
 
 // NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +22,13 @@
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+/// Diku, Merc and ROM each define a `bool` of their own, which <stdbool.h> would break.
+#ifdef __cplusplus
+typedef bool OrreryBool;
+#else
+typedef _Bool OrreryBool;
 #endif
 
 /// A world of clocks and events. It has no lock, so one thread at a time may use it.

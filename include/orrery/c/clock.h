@@ -16,18 +16,18 @@ typedef struct OrreryClockOptions {
   OrreryTime check_every;
   /// What the clock reads at first.
   OrreryTime start;
-  bool paused;
+  OrreryBool paused;
   /// Ends the clock when its last event or child clock ends, as a spell does.
-  bool end_when_drained;
+  OrreryBool end_when_drained;
   /// Leaves the clock and everything beneath it out of saves.
-  bool transient;
+  OrreryBool transient;
   /// Names a kind whose cancel hook is told, with this payload, when the clock ends.
   const char* kind;
   const void* payload;
   size_t payload_size;
 } OrreryClockOptions;
 
-/// The clock above all others, which cannot be changed or cancelled. Null for a null scheduler.
+/// The clock above all others, which cannot be changed or cancelled. Null without a scheduler.
 ORRERY_API OrreryPid orrery_root(const OrreryScheduler* world);
 
 /// Adds a sub-queue with its own time. `orrery_cancel` ends it and everything beneath it.
@@ -41,7 +41,7 @@ ORRERY_API OrreryStatus orrery_find_clock(OrreryScheduler* world, const char* na
 /// While an event runs, its clock reads the event's due time.
 ORRERY_API OrreryStatus orrery_now(OrreryScheduler* world, OrreryPid clock, OrreryTime* time);
 ORRERY_API OrreryStatus orrery_rate(OrreryScheduler* world, OrreryPid clock, OrreryRate* rate);
-ORRERY_API OrreryStatus orrery_paused(OrreryScheduler* world, OrreryPid clock, bool* paused);
+ORRERY_API OrreryStatus orrery_paused(OrreryScheduler* world, OrreryPid clock, OrreryBool* paused);
 
 /// These four apply at once to the rest of every delay beneath the clock.
 ORRERY_API OrreryStatus orrery_set_rate(OrreryScheduler* world, OrreryPid clock, OrreryRate rate);

@@ -81,7 +81,7 @@ typedef struct OrreryEventOptions {
   OrreryPriority priority;
   OrreryIfExists if_exists;
   /// Left out of saves; the game creates it again after a load.
-  bool transient;
+  OrreryBool transient;
   /// Told if the event is cancelled, before the work's `data` is destroyed. It cannot be saved, so
   /// a kind has a hook of its own.
   void (*on_cancel)(OrreryScheduler* world, OrreryCancelReason reason, void* data);
@@ -156,12 +156,13 @@ typedef struct OrreryKindOptions {
 /// Defines what events of a kind do. A name can be defined once. A kind that only clocks have may
 /// have a cancel hook and no handler.
 ORRERY_API OrreryStatus orrery_define_kind(OrreryScheduler* world, const char* name,
-                                           OrreryCallback handler, void* data,
-                                           OrreryDestroy destroy, const OrreryKindOptions* options);
+                                           OrreryCallback handler, const OrreryKindOptions* options,
+                                           void* data, OrreryDestroy destroy);
 
-/// Replaces the running event's bytes for its calls to come, which ends `OrreryEvent::payload`.
-ORRERY_API OrreryStatus orrery_set_payload(OrreryScheduler* world, const void* payload,
-                                           size_t payload_size);
+/// Replaces the bytes of the running event, and refuses any other. Its `OrreryEvent` then shows the
+/// new bytes, and a pointer to the old ones must not be used.
+ORRERY_API OrreryStatus orrery_set_payload(OrreryScheduler* world, OrreryPid pid,
+                                           const void* payload, size_t payload_size);
 
 #ifdef __cplusplus
 }

@@ -55,7 +55,8 @@ ORRERY_API OrreryStatus orrery_enable_game_clock(OrreryScheduler* world,
 /// load replaces it, so ask again afterwards.
 ORRERY_API OrreryStatus orrery_game_clock(OrreryScheduler* world, OrreryPid* clock);
 
-/// In a callback on the game clock, the date at which the call was due.
+/// In a callback on the game clock, the date at which the call was due. `ORRERY_NOT_FOUND` if that
+/// clock has ended.
 ORRERY_API OrreryStatus orrery_date(OrreryScheduler* world, OrreryDate* date);
 
 /// What becomes of the boundaries that setting the date forward passes over.
@@ -70,7 +71,7 @@ typedef struct OrrerySetDateOptions {
   size_t size;
   OrrerySkipped skipped;
   /// Keeps boundaries from coming a second time after the date is set back.
-  bool no_repeat;
+  OrreryBool no_repeat;
 } OrrerySetDateOptions;
 
 /// Callbacks that this makes due are left to the next run.

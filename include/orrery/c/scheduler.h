@@ -21,7 +21,8 @@ typedef struct OrrerySchedulerOptions {
 /// If the options are bad or memory is short, says so on standard error and returns null.
 ORRERY_API OrreryScheduler* orrery_create(const OrrerySchedulerOptions* options);
 
-/// Destroys all `data`, and calls no cancel hook. Refused from inside a callback.
+/// Destroys all `data`, and calls no cancel hook. Refused from inside a callback. Later calls with
+/// this handle give `ORRERY_FAILED_PRECONDITION`; for that, one pointer's memory is never freed.
 ORRERY_API OrreryStatus orrery_destroy(OrreryScheduler* world);
 
 /// Why the latest call that failed did so. It is never null, and lasts until another call fails.

@@ -52,7 +52,7 @@ ORRERY_API OrreryStatus orrery_load(OrreryScheduler* world, const void* bytes, s
                                     const OrreryLoadOptions* options);
 
 /// As `orrery_save`, for one clock and what is beneath it, such as a player's who logs out. The
-/// clock stays in the world until you cancel it.
+/// clock stays in the world until you cancel it. For an actor, pass its `orrery_actor_timers`.
 ORRERY_API OrreryStatus orrery_export_clock(OrreryScheduler* world, OrreryPid clock,
                                             const OrrerySaveOptions* options, OrreryBytes* bytes);
 
