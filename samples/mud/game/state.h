@@ -1,0 +1,52 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+#include <orrery/actor.h>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "game/map.h"
+#include "output.h"
+
+namespace mud {
+
+inline constexpr int normal_speed = 10;
+inline constexpr int full_mana = 100;
+inline constexpr int novice_skill = 100;
+inline constexpr int master_skill = 200;
+
+enum class Weather : std::uint8_t { clear, cloudy, rain, storm };
+
+struct Character {
+  /// Its actor's id, which is also its place in `State::characters`.
+  orrery::ActorId id = 0;
+  std::string name{};
+  bool player = true;
+  RoomId room = RoomId::square;
+  /// Its speed when no spell is on it.
+  int natural_speed = normal_speed;
+  int mana = full_mana;
+  /// The pace of its fireballs, in percent.
+  int skill = novice_skill;
+  int roses = 0;
+  std::int64_t year_of_last_rose = 0;
+  /// Not saved.
+  std::optional<ConnectionId> connection{};
+};
+
+/// What the game must save for itself. Everything that has to do with time is Orrery's to save: the
+/// date, speeds, queues, spells in flight and fires.
+struct State {
+  /// A deque, so that adding a character moves no other.
+  std::deque<Character> characters{};
+  Weather weather = Weather::clear;
+};
+
+[[nodiscard]] std::string encode(const State& state);
+[[nodiscard]] absl::StatusOr<State> decode(std::string_view bytes);
+
+}  // namespace mud
