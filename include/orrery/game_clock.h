@@ -40,6 +40,7 @@ struct GameClockOptions {
 
 /// As `EventOptions`, for `GameClock::on`.
 struct ScheduleOptions {
+  /// Those that start with "orrery." are the library's own.
   std::string_view name{};
   /// By default `highest` for a minute's rollover, and one level less for each larger unit, down
   /// to `low` for a year's. Everything else follows at `lower`.
@@ -75,9 +76,9 @@ concept DateCallback = !Work<F> && requires(std::decay_t<F>& callback, const Dat
 
 /// Game time: a child clock whose reading is a date, and schedules by date on it.
 ///
-/// It belongs to its scheduler's thread. Either may be destroyed first, and a game clock may be
-/// destroyed by its own callbacks. That ends its clock, unless it happens on a thread that may not
-/// use the scheduler: the schedules then run on.
+/// Destroying it ends its clock with all that is beneath it, and calls no hook. It may outlive the
+/// scheduler, or be destroyed in a callback; destroying it beside a running `Runner` ends the
+/// program with a message.
 class ORRERY_API GameClock {
  public:
   /// Reports a taken name, a date that does not exist or a bad rate, and leaves `clock()` null.
@@ -101,7 +102,7 @@ class ORRERY_API GameClock {
 
   /// Runs `work` at each match of `when` after now; a single date that has passed means now.
   /// A schedule is one event under one pid, which `Scheduler::cancel` ends. It is saved if `work`
-  /// is a kind. What can never match is refused.
+  /// is a kind. What can never match is refused. The kind's own cancel hook is not told of the end.
   ///
   /// The event is armed for its next date before `work` is called, so it cannot `Event::hold`.
   template <class W>

@@ -12,6 +12,7 @@ namespace {
 using support::cat;
 
 constexpr std::int64_t micros_in_second = 1'000'000;
+constexpr std::string_view library_prefix = "orrery.";
 
 Priority usual_priority(const When& when) {
   const Every* const every = std::get_if<Every>(&when);
@@ -31,8 +32,6 @@ Priority usual_priority(const When& when) {
       return Priority::lower;
   }
 }
-
-absl::Status ended() { return absl::FailedPreconditionError("the game clock has ended"); }
 
 }  // namespace
 
@@ -56,39 +55,6 @@ Timetable::Timetable(const GameClockOptions& options)
       first_second_(calendar_.to_seconds(options.start)),
       origin_{first_second_} {}
 
-void Timetable::open(const Clock& parent, const Date& start) {
-  Scheduler* const world = parent.scheduler();
-  if (world != nullptr) {
-    // The default start stands for the first day, also where the first month has none.
-    absl::Status status = start == Date() ? absl::OkStatus() : calendar_.check(start);
-    if (world->has_kind(key_)) {
-      status = absl::AlreadyExistsError("the scheduler has one of that name; give each its own");
-    }
-    world->report(support::with_context(cat("game clock ", support::quote(name_)), status));
-    if (!status.ok()) return;
-  }
-  const Clock clock = parent.add_clock({.name = name_, .rate = first_rate_});
-  if (world == nullptr || !clock) return;
-  if (!world->add_section(key_, *this)) {
-    world->cancel(clock.pid());
-    return;
-  }
-  world->define_kind(
-      key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
-      {.on_cancel = [this](Pid pid, std::string_view, CancelReason) { schedules_.erase(pid); }});
-  root_ = world->root();
-  parent_name_ = parent.name();
-  clock_ = clock;
-}
-
-void Timetable::close() {
-  Scheduler* const world = root_.scheduler();
-  if (world == nullptr) return;
-  world->remove_section(*this);
-  world->cancel(clock_.pid());
-  world->remove_kind(key_);
-}
-
 Date Timetable::date() const {
   return calendar_.to_date(clock_.alive() ? origin_.second_at(clock_.now()) : origin_.second);
 }
@@ -103,7 +69,11 @@ bool Timetable::accept(std::string_view call, const absl::Status& status) const 
 }
 
 absl::Status Timetable::check_date(const Date& date) const {
-  return clock_.alive() ? calendar_.check(date) : ended();
+  if (root_.on_another_thread()) {
+    return absl::FailedPreconditionError("this thread may not use the game clock's scheduler");
+  }
+  if (!clock_.alive()) return absl::FailedPreconditionError("the game clock has ended");
+  return calendar_.check(date);
 }
 
 absl::Status Timetable::check_when(const When& when) const {
@@ -208,17 +178,19 @@ Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduli
   if (options.if_exists == IfExists::keep) {
     if (const Pid existing = clock_.find(options.name)) return existing;
   }
+  const Origin first_origin = origin_;
   const Pid pid = scheduling(next_due(schedule.when),
                              {.name = options.name,
                               .priority = options.priority.value_or(usual_priority(schedule.when)),
                               .if_exists = options.if_exists,
                               .transient = options.transient,
                               .on_cancel = options.on_cancel});
-  // The hook of an event that it replaced may have cancelled it already.
-  if (pid && root_.scheduler()->remaining(pid)) {
-    schedule.serial = ++serials_;
-    schedules_.insert_or_assign(pid, std::move(schedule));
-  }
+  // The hook of an event that it replaced may have cancelled it already, or set the date.
+  if (!pid || !root_.scheduler()->remaining(pid)) return pid;
+  if (origin_ != first_origin) root_.scheduler()->reschedule_at(pid, next_due(schedule.when));
+  if (options.name.starts_with(library_prefix)) schedule.on_close = options.on_cancel;
+  schedule.serial = ++serials_;
+  schedules_.insert_or_assign(pid, std::move(schedule));
   return pid;
 }
 

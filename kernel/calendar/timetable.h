@@ -28,6 +28,8 @@ struct Origin {
   [[nodiscard]] std::int64_t second_at(Time reading) const;
   /// Saturates in both directions.
   [[nodiscard]] Time time_of(std::int64_t other_second) const;
+
+  friend bool operator==(const Origin&, const Origin&) = default;
 };
 
 struct Schedule {
@@ -36,6 +38,9 @@ struct Schedule {
   Input work{};
   /// Counts up, so that schedules can be put back in the order in which they were made.
   std::uint64_t serial = 0;
+  /// The cancel hook of one of the library's own schedules. Unlike a game's, it is told when the
+  /// `GameClock` is destroyed, or a script would wait for its date for ever.
+  CancelHook on_close{};
 
   [[nodiscard]] bool recurs() const { return !std::holds_alternative<Date>(when); }
 };
@@ -57,6 +62,7 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
 
   /// Joins the parent's scheduler, or reports why not.
   void open(const Clock& parent, const Date& start);
+  /// Ends the clock with all that is beneath it, and calls none of the game's hooks.
   void close();
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
@@ -110,8 +116,8 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   std::string parent_name_;
   Clock clock_;
   Origin origin_;
-  /// An entry must stay in place while its callback adds others. One can outlast its event for a
-  /// moment, since cancel hooks may run late.
+  /// An entry must stay in place while its callback adds others or imports a clock. One can outlast
+  /// its event, since cancel hooks may run late.
   std::map<Pid, Schedule> schedules_;
   std::uint64_t serials_ = 0;
 };

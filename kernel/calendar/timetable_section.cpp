@@ -51,7 +51,9 @@ absl::StatusOr<std::string> Timetable::save(const SaveScope& scope) const {
 absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const LoadScope& scope) {
   if (bytes.empty()) {
     return Commit([self = shared_from_this(), whole = scope.whole](const PidMap& /*pid_of*/) {
-      if (whole) self->start_afresh();
+      if (!whole) return;
+      self->schedules_.clear();
+      self->start_afresh();
     });
   }
   absl::StatusOr<Saved> saved = decode(bytes);
@@ -75,13 +77,14 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
     // The unused clock gives way, unless the import has just been put beneath it.
     const Clock& unused = self->clock_;
     if (!whole && unused.children().empty()) self->root_.scheduler()->cancel(unused.pid());
+    // An import brings new pids, and may come from a schedule that is still using its entry.
+    if (whole) self->schedules_.clear();
     self->restore(std::move(parsed), pid_of);
   });
 }
 
 void Timetable::start_afresh() {
   const Clock parent = root_.scheduler()->find_clock(parent_name_);
-  schedules_.clear();
   origin_ = {first_second_};
   clock_ = (parent ? parent : root_).add_clock({.name = name_, .rate = first_rate_});
 }
@@ -96,7 +99,6 @@ void Timetable::restore(Saved saved, const PidMap& pid_of) {
   }
   clock_ = clock;
   origin_ = saved.origin;
-  schedules_.clear();
   const bool edited = saved.details != hash_details(calendar_.spec());
   for (auto& [saved_pid, schedule] : saved.schedules) {
     const std::optional<EventInfo> info = world.info(pid_of(saved_pid));

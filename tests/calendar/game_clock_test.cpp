@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -226,6 +227,14 @@ TEST_F(GameTime, RunUntilFollowsChangesOfRateAndDate) {
   EXPECT_EQ(log, "");
 }
 
+TEST_F(GameTime, RunUntilArrivesAtADateBetweenTwoMicroseconds) {
+  GameClock slow(world.add_clock({.rate = {3, 7}}), {.name = "slow", .rate = Rate(11, 13)});
+  EXPECT_EQ(slow.run_until({.second = 1}).reason, StopReason::reached);
+  EXPECT_EQ(slow.date(), Date{.second = 1});
+  // 1,181,819 us of the parent, each rounded up.
+  EXPECT_EQ(world.now(), 2'757'578us);
+}
+
 TEST_F(GameTime, RunUntilSaysWhyItStoppedEarly) {
   const Pid pid = game.on(Every::hour, say("."));
   EXPECT_EQ(game.run_until({2}, {.budget = 3}).reason, StopReason::budget);
@@ -322,6 +331,14 @@ TEST_F(SetDate, AHookCanLoopADay) {
   EXPECT_EQ(game.date(), (Date{1, 1, 1, 0, 1}));
 }
 
+TEST_F(SetDate, TheHookOfAReplacedScheduleMovesTheNewOneToo) {
+  game.on(Every::day, say("old"),
+          {.name = "bell", .on_cancel = [&](CancelReason) { start_at({1, 1, 5, 12}); }});
+  game.on(Every::day, note(), {.name = "bell", .if_exists = IfExists::replace});
+  game.run_until({1, 1, 7});
+  EXPECT_THAT(dates, ElementsAre(Date{1, 1, 6}, Date{1, 1, 7}));
+}
+
 TEST_F(SetDate, TheLastYearParksItsSchedulesUntilTheDateIsSetBack) {
   const Pid pid = game.on(Every::year, note());
   start_at({max_year, 12, 31, 23});
@@ -374,13 +391,73 @@ TEST_F(GameClockLife, ItMayOutliveItsScheduler) {
   EXPECT_FALSE(game.run_until({4}));
 }
 
-TEST_F(GameClockLife, DestroyedOnTheWrongThreadItsSchedulesRunOn) {
+TEST_F(GameClockLife, DestroyingItEndsAllOnItsClockAndCallsNoHook) {
+  const auto alive = std::make_shared<int>();
+  const CancelHook hook = [&, alive](CancelReason) { log += "hook "; };
+  world.define_kind("toll", [] {},
+                    {.on_cancel = [&](Pid, std::string_view, CancelReason) { log += "kind "; }});
+  const Clock level = world.add_clock();
+  {
+    GameClock game(level);
+    game.on(Every::day, [alive] {}, {.on_cancel = hook});
+    game.on(Every::day, Kind{"toll"}, {.on_cancel = hook});
+    game.clock().after(1h, Kind{"toll"});
+    game.clock().add_clock({.on_cancel = hook}).after(1h, [] {}, {.on_cancel = hook});
+  }
+  EXPECT_EQ(log, "");
+  EXPECT_EQ(world.pending(), 0);
+  EXPECT_EQ(alive.use_count(), 2);
+  EXPECT_THAT(world.root().children(), ElementsAre(level));
+  EXPECT_THAT(level.children(), IsEmpty());
+}
+
+TEST_F(GameClockLife, AScheduleThatDestroysItIsNotToldEither) {
   auto game = std::make_unique<GameClock>(world.root());
-  game->on(Every::hour, say("."));
+  game->on(Every::hour, [&] { game.reset(); }, {.on_cancel = [&](CancelReason) { log += "hook"; }});
+  EXPECT_EQ(world.run().events, 1);
+  EXPECT_EQ(log, "");
+}
+
+TEST_F(GameClockLife, CancellingItsClockStillCallsHooks) {
+  GameClock game(world.root());
+  game.on(Every::hour, [] {}, {.on_cancel = [&](CancelReason) { log += "hook"; }});
+  world.cancel(game.clock().pid());
+  EXPECT_EQ(log, "hook");
+}
+
+TEST_F(GameClockLife, DestroyingItEndsAHoldFromBeneathIt) {
+  auto game = std::make_unique<GameClock>(world.root());
+  game->clock().after(1min, [&](Event& event) { event.hold(world.root()); });
+  ASSERT_EQ(world.run_for(5s).reason, StopReason::waiting);
+  game.reset();
+  EXPECT_EQ(world.run_for(5s).reason, StopReason::reached);
+}
+
+TEST_F(GameClockLife, DestroyingItEndsAScriptsWaitAndCallsNoOtherHook) {
+  auto game = std::make_unique<GameClock>(world.root());
+  const Clock clock = game->clock();
+  const auto hook = [&](CancelReason) { log += clock.alive() ? "early" : "told"; };
+  game->on(Every::day, [] {}, {.name = "orrery.until", .on_cancel = hook});
+  game->on(Every::day, [] {}, {.name = "until", .on_cancel = hook});
+  game.reset();
+  EXPECT_EQ(log, "told");
+}
+
+TEST_F(GameClockLife, AnotherThreadIsToldWhyItCannotSetTheDate) {
+  GameClock game(world.root());
   world.confine_to(std::this_thread::get_id());
-  std::thread([&] { game.reset(); }).join();
-  world.run_for(120s);
-  EXPECT_EQ(log, "..");
+  std::thread([&] { EXPECT_THAT(game.set_date({2}), FailsWith("this thread may not")); }).join();
+  EXPECT_EQ(game.date(), Date());
+}
+
+TEST(GameClockDeathTest, DestroyingItOnTheWrongThreadSaysSo) {
+  const auto misuse = [] {
+    Scheduler world;
+    auto game = std::make_unique<GameClock>(world.root());
+    world.confine_to(std::this_thread::get_id());
+    std::thread([&] { game.reset(); }).join();
+  };
+  EXPECT_DEATH(misuse(), "a GameClock was destroyed while its Runner is running");
 }
 
 }  // namespace

@@ -182,6 +182,36 @@ TEST(SavedGameClock, ItLeavesAndReturnsWithItsLevel) {
   EXPECT_TRUE(program.world.cancel(loaded->pids.at(pid)));
 }
 
+TEST(SavedGameClock, ItsOwnScheduleCanPutItsLevelBack) {
+  Program program;
+  program.game.on(Every::hour, Kind{"chime", "ding"});
+  const std::string bytes = *export_clock(program.level);
+  const std::string payload(100, 'p');
+  program.world.define_kind("reset", [&](Event& event) {
+    program.world.cancel(program.level.pid());
+    ASSERT_EQ(import_clock(program.world.root(), bytes).status(), absl::OkStatus());
+    EXPECT_EQ(event.payload(), payload);
+  });
+  program.game.on(Date{.minute = 30}, Kind{"reset", payload});
+  program.world.run_for(90s);
+  EXPECT_THAT(program.log, ElementsAre("ding 1 1:00"));
+  EXPECT_THAT(program.errors, IsEmpty());
+}
+
+TEST(SavedGameClock, AfterALoadDestroyingItCallsNoHook) {
+  Scheduler world;
+  int hooks = 0;
+  world.define_kind("fuse", [] {},
+                    {.on_cancel = [&](Pid, std::string_view, CancelReason) { ++hooks; }});
+  {
+    const GameClock game(world.root());
+    game.clock().after(1h, Kind{"fuse"});
+    ASSERT_TRUE(load(world, *save(world)).ok());
+  }
+  EXPECT_EQ(hooks, 0);
+  EXPECT_THAT(world.root().children(), IsEmpty());
+}
+
 TEST(SavedGameClock, AnImportTakesThePlaceOfAnUnusedClockAndOfNoOther) {
   Program before({.start = {5}});
   Program after;
