@@ -58,7 +58,8 @@ class ORRERY_API Animation {
 
   /// Calls `callback` with the new id at each change after now, for a start when `clock` reads
   /// `start`. It is one event, which ends with the last change. If no change is to come, nothing
-  /// is scheduled and the pid is null, which is no error.
+  /// is scheduled and the pid is null, which is no error; `IfExists::replace` and `keep` still
+  /// apply. `extend` is refused.
   Pid on_change(const Clock& clock, Duration start, absl::AnyInvocable<void(std::int64_t)> callback,
                 const EventOptions& options = {}) const;
 

@@ -53,7 +53,8 @@ struct FrameStep {
 /// callbacks see, not how often they are called.
 ///
 /// Like a `Clock`, it is copyable, it lasts until it is cancelled by pid, and it is safe to keep
-/// after that or after its scheduler has ended. It is left out of saves, with all that is on it.
+/// after that or after its scheduler has ended. Destroying a handle ends nothing and calls no hook.
+/// It is left out of saves, with all that is on it.
 class ORRERY_API FrameClock {
  public:
   FrameClock() = default;

@@ -70,6 +70,24 @@ Time total(std::span<const AnimationFrame> cycle, absl::uint128 count) {
   return later(Time(static_cast<Time::rep>(whole)), total(cycle.first(rest)));
 }
 
+absl::Status check_listener(bool has_callback, const EventOptions& options) {
+  if (!has_callback) return absl::InvalidArgumentError("on_change: the callback is null");
+  if (options.if_exists != IfExists::extend) return absl::OkStatus();
+  return absl::InvalidArgumentError("on_change: an animation's changes have no delay to extend");
+}
+
+/// Treats the events of that name as a new event would that ends at once.
+Pid schedule_nothing(const Clock& clock, const EventOptions& options) {
+  if (options.if_exists == IfExists::add) return {};
+  const Pid existing = clock.find(options.name);
+  if (!existing || options.if_exists == IfExists::keep) return existing;
+  // Cancelling them by name would not tell their hooks that they were replaced.
+  const Pid stand_in =
+      clock.at(never, [] {}, {.name = options.name, .if_exists = IfExists::replace});
+  if (Scheduler* const world = clock.scheduler()) world->cancel(stand_in);
+  return {};
+}
+
 }  // namespace
 
 struct Animation::Timeline {
@@ -135,10 +153,8 @@ Time Animation::length() const { return timeline_->length; }
 Pid Animation::on_change(const Clock& clock, Duration start,
                          absl::AnyInvocable<void(std::int64_t)> callback,
                          const EventOptions& options) const {
-  if (callback == nullptr) {
-    if (Scheduler* const world = clock.scheduler()) {
-      world->report(absl::InvalidArgumentError("on_change: the callback is null"));
-    }
+  if (const absl::Status status = check_listener(callback != nullptr, options); !status.ok()) {
+    if (Scheduler* const world = clock.scheduler()) world->report(status);
     return {};
   }
   const auto elapsed = [start = start.time()](Time now) {
@@ -146,7 +162,7 @@ Pid Animation::on_change(const Clock& clock, Duration start,
   };
   const Time first = next_change(elapsed(clock.now()));
   // A clock that has ended goes on to refuse the event.
-  if (first == never && clock.alive()) return {};
+  if (first == never && clock.alive()) return schedule_nothing(clock, options);
   auto call = [animation = *this, elapsed, callback = std::move(callback)](Event& event) mutable {
     const Time now = elapsed(event.now());
     // Rearmed first, so that the callback can cancel it.

@@ -195,6 +195,44 @@ TEST_F(AnimationEventTest, WithNoChangeToComeNothingIsScheduled) {
   EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("null")));
 }
 
+TEST_F(AnimationEventTest, AStillImageReplacesOrKeepsTheEventOfTheAnimationBefore) {
+  std::vector<CancelReason> reasons;
+  const auto hook = [&](CancelReason reason) { reasons.push_back(reason); };
+  const auto show = [&](const Animation& animation, IfExists if_exists) {
+    return animation.on_change(world.root(), world.now(), note(),
+                               {.name = "hero", .if_exists = if_exists, .on_cancel = hook});
+  };
+  const Pid walk = show(even(4), IfExists::replace);
+  world.run_for(150ms);
+  EXPECT_EQ(show(even(1), IfExists::keep), walk);
+  EXPECT_FALSE(show(even(1), IfExists::replace));
+  world.run_for(1s);
+  EXPECT_EQ(log, "1");
+  EXPECT_THAT(reasons, ElementsAre(CancelReason::replaced));
+  EXPECT_EQ(world.pending(), 0);
+}
+
+TEST_F(AnimationEventTest, ChangesCannotBeExtended) {
+  even(4).on_change(world.root(), 0s, note(), {.name = "hero"});
+  EXPECT_FALSE(
+      even(4).on_change(world.root(), 0s, note(), {.name = "hero", .if_exists = IfExists::extend}));
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("extend")));
+  world.run_for(200ms);
+  EXPECT_EQ(log, "12");
+}
+
+TEST_F(AnimationEventTest, DestroyingTheHandlesEndsNothingAndCallsNoHook) {
+  {
+    const EventOptions hooked{.on_cancel = [&](CancelReason) { log += "hook"; }};
+    const FrameClock frames(world.root(), {.frequency = 4});
+    const FrameLoop loop(world);
+    frames.on_step([&](const FrameStep&) { log += "s"; }, hooked);
+    even(4).on_change(frames.clock(), 0s, note(), hooked);
+  }
+  world.run_for(300ms);
+  EXPECT_EQ(log, "12s3");
+}
+
 TEST_F(AnimationEventTest, TheEndCanBeAKindAndIsParkedIfThereIsNone) {
   world.define_kind("done", say("done"));
   even(2, {.passes = 1}).on_end(world.root(), 0s, Kind{"done"});
