@@ -39,8 +39,8 @@ std::int64_t day_length(const Spec& spec) {
   return std::int64_t{spec.hours_in_day} * spec.minutes_in_hour * spec.seconds_in_minute;
 }
 
-int read_time_of_day(const JsonNode& node, const Spec& spec) {
-  return node ? node.integer(0, std::min(day_length(spec), Spec::max_seconds_in_day)) : 0;
+int read_time_of_day(const JsonNode& node) {
+  return node ? node.integer(0, Spec::max_seconds_in_day) : 0;
 }
 
 void read_time(const JsonNode& time, Spec& spec) {
@@ -111,11 +111,11 @@ Spec::Season read_season(const JsonNode& node, const Spec& spec) {
   const int days = std::max({month.days, month.leap_days.value_or(0), 1});
   Spec::Season season{read_name(node), index + 1, node["startingDay"].integer(0, days - 1) + 1};
 
-  const int sunrise = read_time_of_day(node["sunriseTime"], spec);
-  const int sunset = read_time_of_day(node["sunsetTime"], spec);
+  const int sunrise = read_time_of_day(node["sunriseTime"]);
+  const int sunset = read_time_of_day(node["sunsetTime"]);
   if (sunset < sunrise) node["sunsetTime"].refuse(cat("must not be before sunriseTime, ", sunrise));
-  // Both are zero until the user sets them.
-  if (sunset > 0) {
+  // Both are zero until the user sets them, and stay as they were when the day is made shorter.
+  if (sunset > 0 && sunset <= day_length(spec)) {
     const int last_second = static_cast<int>(day_length(spec) - 1);
     season.sunrise = std::min(sunrise, last_second);
     season.sunset = std::min(sunset, last_second);

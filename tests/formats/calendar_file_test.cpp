@@ -55,6 +55,17 @@ TEST(CalendarFile, SeasonsAndMoonsCountTheirDaysFromZero) {
   EXPECT_DOUBLE_EQ(calendar.moons({101, 1, 7})[0].fraction, 0);
 }
 
+TEST(CalendarFile, SunTimesLeftFromALongerDayCountAsNotSet) {
+  for (const std::string_view times :
+       {R"(21600, "sunsetTime": 64800)", R"(50000, "sunsetTime": 64800)"}) {
+    const absl::StatusOr<CalendarFile> file = edited(R"(8000, "sunsetTime": 32000)", times);
+    ASSERT_EQ(file.status(), absl::OkStatus());
+    const Calendar::Daylight light = file->calendar.daylight({101, 4, 5});
+    EXPECT_EQ(light.sunrise, (Date{101, 4, 5, 5}));
+    EXPECT_EQ(light.sunset, (Date{101, 4, 5, 15}));
+  }
+}
+
 TEST(CalendarFile, AMoonResetsInLeapYearsOrEverySoManyYears) {
   const auto fraction = [](std::string_view reset, const Date& date) {
     return edited(R"("none", "yearX": 0)", reset)->calendar.moons(date)[0].fraction;
