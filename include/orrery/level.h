@@ -23,7 +23,7 @@ struct LevelOptions {
 /// strictly in order, so a small request never starves a large one.
 ///
 /// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits in its lines throw `BrokenWait`.
+/// Destroying it makes the waits in its lines, and every unfinished put, throw `BrokenWait`.
 class ORRERY_API Level {
  public:
   explicit Level(LevelOptions options = {});

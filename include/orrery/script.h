@@ -18,6 +18,10 @@
 
 namespace orrery {
 
+namespace detail {
+struct Launcher;
+}
+
 /// Thrown by the `co_await` that `ScriptHandle::interrupt` cuts short. Catch it to carry on.
 class ORRERY_API Interrupted : public std::runtime_error {
  public:
@@ -85,9 +89,6 @@ template <class T = void>
 class ScriptHandle {
  public:
   ScriptHandle() = default;
-  /// For `start`.
-  explicit ScriptHandle(std::shared_ptr<detail::ProcessOf<T>> process)
-      : process_(std::move(process)) {}
 
   /// The same for life. `Scheduler::cancel` on it unwinds the script, innermost frame first; if
   /// that happens while the script is running, then at its next `co_await`.
@@ -119,6 +120,10 @@ class ScriptHandle {
   friend bool operator==(const ScriptHandle&, const ScriptHandle&) = default;
 
  private:
+  friend detail::Launcher;
+  explicit ScriptHandle(std::shared_ptr<detail::ProcessOf<T>> process)
+      : process_(std::move(process)) {}
+
   friend detail::Join<T> as_wait(const ScriptHandle& handle) {
     return detail::Join<T>(handle.process_);
   }
@@ -126,24 +131,23 @@ class ScriptHandle {
   std::shared_ptr<detail::ProcessOf<T>> process_;
 };
 
-/// What a script can be started on. On an actor, it runs on `Actor::clock()`.
-template <class Host>
-concept ScriptHost = std::same_as<Host, Clock> || std::same_as<Host, Actor>;
-
-/// Queues the script's first step, with no delay. It then follows the clock's speed and pauses, and
-/// ends with it. An exception that leaves it goes to the scripts that await it then, or else to the
-/// error handler.
-///
-/// A refusal is reported, destroys the script and gives a null handle.
-template <ScriptHost Host, class T>
-ScriptHandle<T> start(const Host& host, Script<T> script, const ScriptOptions& options = {}) {
-  auto process = std::make_shared<detail::ProcessOf<T>>();
-  if (!process->start(host, frame_of(std::move(script)).release(), options)) return {};
-  return ScriptHandle<T>(std::move(process));
-}
-
 namespace detail {
 
+template <class Host>
+concept ScriptHost =
+    std::same_as<Host, Clock> || std::same_as<Host, Actor> || std::same_as<Host, Scheduler>;
+
+struct Launcher {
+  template <class Host, class T>
+  static ScriptHandle<T> launch(const Host& host, Script<T> script, const ScriptOptions& options,
+                                Process::Base base) {
+    auto process = std::make_shared<ProcessOf<T>>(base);
+    if (!process->start(host, frame_of(std::move(script)).release(), options)) return {};
+    return ScriptHandle<T>(std::move(process));
+  }
+};
+
+/// The process takes the result straight from the callee, so this frame is never resumed again.
 template <class Function, class T>
 Script<T> keep_and_call(Function function, std::type_identity<Script<T>> /*result*/) {
   co_return co_await function();
@@ -151,13 +155,24 @@ Script<T> keep_and_call(Function function, std::type_identity<Script<T>> /*resul
 
 }  // namespace detail
 
+/// Queues the script's first step, with no delay, on a `Clock`, an `Actor`'s `clock()` or a
+/// `Scheduler`'s root. It then follows the clock's speed and pauses, and ends with it. An exception
+/// that leaves it goes to the scripts that await it then, or else to the error handler.
+///
+/// A refusal is reported, destroys the script and gives a null handle.
+template <detail::ScriptHost Host, class T>
+ScriptHandle<T> start(const Host& host, Script<T> script, const ScriptOptions& options = {}) {
+  return detail::Launcher::launch(host, std::move(script), options, detail::Process::Base::script);
+}
+
 /// Starts the script that `function` returns, calling it in the first step and keeping it to the
 /// end. Pass a coroutine lambda this way, uncalled: its captures live in the lambda, so they dangle
 /// in a script that outlives it.
-template <ScriptHost Host, std::invocable Function>
+template <detail::ScriptHost Host, std::invocable Function>
 auto start(const Host& host, Function function, const ScriptOptions& options = {}) {
   const std::type_identity<std::invoke_result_t<Function&>> result;
-  return orrery::start(host, detail::keep_and_call(std::move(function), result), options);
+  return detail::Launcher::launch(host, detail::keep_and_call(std::move(function), result), options,
+                                  detail::Process::Base::keeper);
 }
 
 }  // namespace orrery

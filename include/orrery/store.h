@@ -23,7 +23,7 @@ struct StoreOptions {
 /// Items that scripts hand to each other, first in, first out. They may be move-only.
 ///
 /// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits in its lines throw `BrokenWait`.
+/// Destroying it makes the waits in its lines, and every unfinished put, throw `BrokenWait`.
 template <class T>
 class Store {
  public:

@@ -52,8 +52,7 @@ bool Pool::serve_first(Side& side) {
   Claim* const claim = side.first();
   if (claim == nullptr) return false;
   if (!open() || claim->moot()) {
-    claim->step_out();
-    if (!open()) claim->fail(cat("cannot wait for the ", noun_, ": ", why_closed_));
+    turn_away(*claim);
     return true;
   }
   if (claim->amount_ > available(side)) return false;
@@ -63,7 +62,14 @@ bool Pool::serve_first(Side& side) {
 
 void Pool::close(std::string_view why) {
   if (open()) why_closed_ = why;
+  // Whatever went into the room that these were granted could never come out.
+  while (Claim* const claim = in_.granted.front()) turn_away(*claim);
   serve();
+}
+
+void Pool::turn_away(Claim& claim) const {
+  claim.step_out();
+  if (!open()) claim.fail(cat("cannot wait for the ", noun_, ": ", why_closed_));
 }
 
 Pool::Side& Claim::side() const { return direction_ == Direction::get ? pool_->out_ : pool_->in_; }

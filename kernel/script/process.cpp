@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actor/stage.h"
 #include "orrery/scheduler.h"
 #include "orrery/script.h"
 #include "script/fault.h"
@@ -40,7 +41,7 @@ class Process::Callback {
   std::shared_ptr<Process> process_;
 };
 
-Process::Process() = default;
+Process::Process(Base base) : base_(base) {}
 Process::~Process() = default;
 
 bool Process::start(const Clock& clock, Frame* frame, const ScriptOptions& options) {
@@ -66,9 +67,16 @@ bool Process::start(const Actor& actor, Frame* frame, const ScriptOptions& optio
   if (const Clock clock = actor.clock()) return start(clock, frame, options);
   top_ = frame;
   unwind();
-  support::print_error(refusal(
-      options, actor ? support::cat("there is no actor ", actor.id()) : "the actor is null"));
+  const std::shared_ptr<actor::Stage> stage = actor::Stage::of(actor);
+  const Scheduler* const world = stage == nullptr ? nullptr : stage->scheduler();
+  report(world == nullptr ? Clock() : world->root(),
+         refusal(options,
+                 actor ? support::cat("there is no actor ", actor.id()) : "the actor is null"));
   return false;
+}
+
+bool Process::start(const Scheduler& world, Frame* frame, const ScriptOptions& options) {
+  return start(world.root(), frame, options);
 }
 
 void Process::start_branch(Wait& owner, Frame* frame) {
@@ -107,11 +115,7 @@ ORRERY_NOINLINE bool Process::prepare(Event& event) {
     return false;
   }
   const bool woken = std::exchange(woken_, false);
-  if (owner_ != nullptr && owner_->moot()) {
-    // It has lost, and whatever it took now would be lost with it.
-    event.rearm(never);
-    return false;
-  }
+  if (abandoned_) return may_go_on(event);
   if (wait_ == nullptr) return true;
   // Rescheduling the pid moves the end of the first delay, as it does that of a plain sleep.
   const bool moved = !woken && !timeouts_.empty();
@@ -120,12 +124,17 @@ ORRERY_NOINLINE bool Process::prepare(Event& event) {
 }
 
 ORRERY_NOINLINE bool Process::serve(Event& event) {
-  if (request_ == Request::leave && top_->caller == nullptr) {
+  const bool leaving = request_ == Request::leave;
+  if (leaving && top_is_the_script()) {
     finish(event);
     return false;
   }
-  if (!event.scheduler().remaining(pid_)) return false;
-  if (request_ == Request::leave) top_ = top_->caller;
+  if (!may_go_on(event)) {
+    // No caller will resume to receive the exception.
+    if (leaving && top_->error) finish(event);
+    return false;
+  }
+  if (leaving) top_ = top_->caller;
   if (wait_ == nullptr) return true;
   if (!faulted()) wait_->open(*this, nullptr);
   return settle(event);
@@ -141,9 +150,21 @@ bool Process::settle(Event& event) {
     return false;
   }
   // Opening and closing waits runs the game's code, which may have cancelled the script.
-  if (!event.scheduler().remaining(pid_)) return false;
+  if (!may_go_on(event)) return false;
   wait_ = nullptr;
   return true;
+}
+
+// An abandoned branch is parked until its parent ends it: what it took would be lost with it.
+bool Process::may_go_on(Event& event) const {
+  if (!event.scheduler().remaining(pid_)) return false;
+  if (abandoned_) event.rearm(never);
+  return !abandoned_;
+}
+
+bool Process::top_is_the_script() const {
+  const Frame* const caller = top_->caller;
+  return caller == nullptr || (base_ == Base::keeper && caller->caller == nullptr);
 }
 
 void Process::add_timeout(Timeout& timeout) {
@@ -180,6 +201,9 @@ void Process::wake() {
 
 void Process::raise(std::shared_ptr<Fault> fault) {
   faults_.push_back(std::move(fault));
+  for (Process* each = branches_.front(); each != nullptr; each = branches_.behind(*each)) {
+    each->abandon();
+  }
   wake();
 }
 

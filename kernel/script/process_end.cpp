@@ -83,6 +83,19 @@ void Process::end_branch() noexcept {
   unwind();
 }
 
+void Process::abandon() {
+  absl::InlinedVector<Process*, 4> unmarked{this};
+  while (!unmarked.empty()) {
+    Process* const branch = unmarked.back();
+    unmarked.pop_back();
+    if (std::exchange(branch->abandoned_, true)) continue;
+    const Line<Process>& branches = branch->branches_;
+    for (Process* each = branches.front(); each != nullptr; each = branches.behind(*each)) {
+      unmarked.push_back(each);
+    }
+  }
+}
+
 // Cancels the script and its branches, which are listed first so that their depth costs no stack.
 void Process::unwind() noexcept {
   if (outcome_) return;

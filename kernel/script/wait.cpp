@@ -43,7 +43,7 @@ void Wait::fail(std::string_view why) {
 }
 
 bool Wait::moot() const {
-  if (process_->faulted() || process_->outcome()) return true;
+  if (process_->giving_up()) return true;
   for (const Wait* wait = this; wait->group_ != nullptr; wait = wait->group_) {
     const Group& group = *wait->group_;
     if (group.stage_ == Stage::closed) return true;
@@ -65,12 +65,23 @@ void Group::withdraw() noexcept {
   for (std::size_t at = 0; at < size(); ++at) operand(at).close();
 }
 
-void Group::on_ready(Wait& operand) {
+void Group::abandon() {
+  for (std::size_t at = 0; at < size(); ++at) operand(at).abandon();
+}
+
+void Group::on_ready(Wait& ready) {
   if (needs_ == Needs::all) {
     if (--missing_ == 0) succeed();
     return;
   }
-  winner_ = &operand;
+  winner_ = &ready;
+  for (std::size_t at = 0; at < size(); ++at) {
+    if (&operand(at) == winner_) {
+      winner_position_ = at;
+    } else {
+      operand(at).abandon();
+    }
+  }
   // Closing a loser can run any code, so it is left to the script's own event. That must come now
   // even if an `all` above this group has longer to wait.
   const std::shared_ptr<Process> script = process().share();
@@ -81,11 +92,13 @@ void Group::on_ready(Wait& operand) {
 
 void Group::close_losers() noexcept {
   for (std::size_t at = 0; at < size(); ++at) {
-    if (&operand(at) == winner_) {
-      winner_position_ = at;
-    } else {
-      operand(at).close();
-    }
+    if (at != winner_position_) operand(at).close();
+  }
+}
+
+void Group::confirm() {
+  for (std::size_t at = 0; at < size(); ++at) {
+    if (operand(at).ready()) operand(at).confirm();
   }
 }
 

@@ -88,10 +88,8 @@ TEST_F(ScriptedActor, RemovingTheActorUnwindsItsScriptsAndAnswersOthers) {
   EXPECT_EQ(own.outcome(), Outcome::cancelled);
   EXPECT_THAT(notes, ElementsAre("walk cancelled@3ms"));
 
-  ::testing::internal::CaptureStderr();
   EXPECT_FALSE(start(ogre, attempt("walk"), {.name = "ghost"}));
-  EXPECT_THAT(::testing::internal::GetCapturedStderr(),
-              HasSubstr("start 'ghost': there is no actor 1"));
+  EXPECT_THAT(take_errors(), ElementsAre("start 'ghost': there is no actor 1"));
 }
 
 TEST_F(ScriptedActor, AnActorMayDieInTheCommandThatItsScriptAwaits) {

@@ -31,7 +31,7 @@ class ScriptWorld : public WorldTest {
 
   template <class Function>
   auto launch(Function function, const ScriptOptions& options = {}) {
-    return start(world.root(), std::move(function), options);
+    return start(world, std::move(function), options);
   }
 
   /// Runs a subroutine and notes the message of what it throws.

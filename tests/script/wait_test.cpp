@@ -2,6 +2,7 @@
 
 #include "orrery/wait.h"
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 
@@ -203,6 +204,19 @@ TEST_F(Waits, VectorsOfOperands) {
   world.run();
   EXPECT_THAT(notes,
               ElementsAre("end 2@1ms", "end 1@2ms", "end 20@7ms", "1 gave 20@7ms", "end 10@8ms"));
+}
+
+TEST_F(Waits, AVectorOfSignalsHoldsReferences) {
+  Signal<int> north;
+  Signal<int> south;
+  launch([&]() -> Script<> {
+    const std::vector gates{std::cref(north), std::cref(south)};
+    const auto [gate, raiders] = co_await any(gates);
+    note(gate, ":", raiders);
+  });
+  world.at(2ms, [&] { south.emit(9); });
+  world.run();
+  EXPECT_THAT(notes, ElementsAre("1:9@2ms"));
 }
 
 TEST_F(Waits, AllOfNothingIsReadyAndAnyOfNothingIsBroken) {

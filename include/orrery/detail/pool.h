@@ -43,7 +43,7 @@ class ORRERY_API Pool : public std::enable_shared_from_this<Pool> {
 
   /// Changes the amount, and grants what that allows. The error handler may run.
   void add(std::int64_t change);
-  /// Fails every claim that is not granted, from now on. The first reason stands.
+  /// Fails every claim from now on, except a get that is granted. The first reason stands.
   void close(std::string_view why);
 
  private:
@@ -63,6 +63,7 @@ class ORRERY_API Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] std::int64_t available(const Side& side) const;
   void serve();
   bool serve_first(Side& side);
+  void turn_away(Claim& claim) const;
 
   std::string_view noun_;
   std::int64_t capacity_;

@@ -43,15 +43,22 @@ struct Frame {
 /// to its parent's frames, and so never outlives them.
 class ORRERY_API Process : public Link, public std::enable_shared_from_this<Process> {
  public:
-  Process();
+  /// The outermost frame is the script itself, or only keeps the function that makes it.
+  enum class Base : std::uint8_t { script, keeper };
+
+  explicit Process(Base base = Base::script);
   virtual ~Process();
 
   /// These take the frame, which may be null, and destroy it if they are refused.
   bool start(const Clock& clock, Frame* frame, const ScriptOptions& options);
   bool start(const Actor& actor, Frame* frame, const ScriptOptions& options);
+  bool start(const Scheduler& world, Frame* frame, const ScriptOptions& options);
   void start_branch(Wait& owner, Frame* frame);
   /// Parts a branch from its parent, and cancels it if it has not ended.
   void end_branch() noexcept;
+  /// Stops a branch that is sure to be ended, and those beneath it, from taking another step or
+  /// being given anything meanwhile. It runs none of the game's code.
+  void abandon();
 
   // What the running frame asks for as it suspends.
 
@@ -90,6 +97,8 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   /// Tells `wait` when the script ends, which may be at once.
   void join(Wait& wait);
   [[nodiscard]] bool faulted() const { return !faults_.empty(); }
+  /// Whether every wait that it has open will be closed without being taken.
+  [[nodiscard]] bool giving_up() const { return faulted() || abandoned_ || outcome_; }
   /// `shared_from_this` for callers that must not throw.
   std::shared_ptr<Process> share() noexcept { return weak_from_this().lock(); }
 
@@ -104,7 +113,7 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   class Callback;
   enum class Request : std::uint8_t { sleep, wait, call, leave };
 
-  /// Moves the result out of the outermost frame.
+  /// Moves the result out of the script's own frame.
   virtual void keep_result(Frame& frame) = 0;
 
   // process.cpp: stepping.
@@ -112,6 +121,8 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   bool prepare(Event& event);
   bool serve(Event& event);
   bool settle(Event& event);
+  bool may_go_on(Event& event) const;
+  [[nodiscard]] bool top_is_the_script() const;
   void expire_timeouts(Time time);
   void rearm(Event& event, Time delay);
   [[noreturn]] void throw_fault();
@@ -135,6 +146,8 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   bool woken_ = true;
   /// A step was refused as one too many for its instant, so the next one cancels the script.
   bool refused_ = false;
+  bool abandoned_ = false;
+  Base base_;
   std::optional<Outcome> outcome_;
   /// For a branch, its parent's wait for it.
   Wait* owner_ = nullptr;

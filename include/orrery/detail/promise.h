@@ -72,6 +72,7 @@ class WaitAwaiter : public std::suspend_always {
   void await_suspend(std::coroutine_handle<> /*caller*/) { process_->wait_for(wait_); }
   auto await_resume() {
     process_->throw_if_faulted();
+    if constexpr (std::derived_from<W, Group>) wait_.confirm();
     return wait_.take();
   }
 
@@ -162,6 +163,8 @@ class Promise : public Frame, public Result<T> {
 template <class T>
 class ProcessOf final : public Process {
  public:
+  using Process::Process;
+
   Result<T> result;
 
  private:
@@ -176,10 +179,16 @@ class Join final : public Wait {
  public:
   explicit Join(std::shared_ptr<ProcessOf<T>> target) : target_(std::move(target)) {}
 
+  void confirm() override {
+    if constexpr (!std::is_void_v<T>) {
+      if (!target_->result.value) throw_broken("the script's result has been moved to another");
+    }
+  }
+
   T take() {
     if constexpr (!std::is_void_v<T>) {
+      confirm();
       Result<T>& result = target_->result;
-      if (!result.value) throw_broken("the script's result has been moved to another");
       if constexpr (std::is_copy_constructible_v<T>) {
         return Result<T>(result).take();
       } else {
@@ -217,6 +226,9 @@ class Branch final : public Wait {
   }
   void withdraw() noexcept override {
     if (branch_ != nullptr) branch_->end_branch();
+  }
+  void abandon() override {
+    if (branch_ != nullptr) branch_->abandon();
   }
 
   OwnedFrame<T> frame_;

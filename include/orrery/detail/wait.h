@@ -37,6 +37,9 @@ class ORRERY_API Wait : public Link {
   void succeed();
   void fail(std::string_view why);
 
+  /// Throws if it was ready but can no longer be taken, so that a group need not stop half way.
+  virtual void confirm() {}
+
   [[nodiscard]] bool ready() const { return stage_ == Stage::ready; }
   /// Whether it is sure to be closed without being taken, so that nothing should be given to it.
   [[nodiscard]] bool moot() const;
@@ -47,12 +50,15 @@ class ORRERY_API Wait : public Link {
   [[nodiscard]] Group* group() const { return group_; }
 
  private:
+  friend class Group;
   enum class Stage : std::uint8_t { fresh, open, ready, closed };
 
   /// Joins a line, or succeeds or fails at once.
   virtual void begin() = 0;
   /// Undoes `begin`. The wait has already left its line.
   virtual void withdraw() noexcept {}
+  /// Tells the scripts among its operands that it has lost, ahead of `close`.
+  virtual void abandon() {}
 
   Process* process_ = nullptr;
   Group* group_ = nullptr;
@@ -67,6 +73,7 @@ class ORRERY_API Group : public Wait {
   explicit Group(Needs needs) : needs_(needs) {}
 
   void close_losers() noexcept;
+  void confirm() override;
 
  protected:
   /// The position of the first operand of an `any` to be ready.
@@ -80,7 +87,8 @@ class ORRERY_API Group : public Wait {
 
   void begin() override;
   void withdraw() noexcept override;
-  void on_ready(Wait& operand);
+  void abandon() override;
+  void on_ready(Wait& ready);
 
   Needs needs_;
   std::size_t missing_ = 0;
