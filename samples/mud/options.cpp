@@ -14,9 +14,9 @@ absl::Status set_flag(Options& options, std::string_view flag, std::string_view 
   } else if (flag == "--save") {
     options.save = value;
   } else if (flag == "--port") {
-    const char* const end = value.data() + value.size();
-    const auto [stop, error] = std::from_chars(value.data(), end, options.port);
-    if (error != std::errc() || stop != end) {
+    const auto [stop, error] =
+        std::from_chars(value.data(), value.data() + value.size(), options.port);
+    if (error != std::errc() || stop != value.data() + value.size()) {
       return absl::InvalidArgumentError(
           absl::StrFormat("--port needs a number from 0 to 65535, not '%s'", value));
     }

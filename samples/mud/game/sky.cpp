@@ -29,7 +29,7 @@ constexpr std::array<Outlook, 4> outlooks{{
 }};
 
 /// In the order of `orrery::DayPhase`.
-constexpr std::array<std::string_view, 4> day_phases{"night", "dawn", "day", "dusk"};
+constexpr std::array<std::string_view, 4> day_phases{"dark", "dawn", "daylight", "dusk"};
 
 const Outlook& outlook(const World& world) {
   return outlooks.at(static_cast<std::size_t>(world.state.weather));

@@ -52,11 +52,13 @@ constexpr std::array<Narration, 4> fireball_stages{{
     {"Your fireball bursts!", "ducks as the fireball bursts!"},
 }};
 
-/// With no target named, a fireball is aimed at whatever in the room will burn.
+/// The target is a character, or the room's tinder: "hay cart", "cart" or nothing at all.
 absl::Status check_fireball(World& world, const orrery::Action& action) {
   Character& caster = world.doer(action);
   absl::Status status = check_mana(caster, fireball_mana);
-  if (!room(caster.room).tinder.ends_with(lower_case(action.args()))) {
+  const std::string_view tinder = room(caster.room).tinder;
+  const std::string target = lower_case(action.args());
+  if (!target.empty() && target != tinder && !tinder.ends_with(' ' + target)) {
     status.Update(world.find_near(caster, action.args()).status());
   }
   return status;

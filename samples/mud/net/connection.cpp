@@ -10,6 +10,8 @@ namespace mud {
 using boost::asio::ip::tcp;
 using boost::system::error_code;
 
+// NOLINTBEGIN(bugprone-unused-return-value): Asio also returns the error code that it is given.
+
 Connection::Connection(ConnectionId id, tcp::socket socket, const Input& input,
                        std::function<void()> on_closed)
     : id_(id),
@@ -127,5 +129,7 @@ void Connection::close() {
   linger_timer_.cancel();
   on_closed_();
 }
+
+// NOLINTEND(bugprone-unused-return-value)
 
 }  // namespace mud

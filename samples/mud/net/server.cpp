@@ -10,6 +10,7 @@
 #include <csignal>
 #include <iostream>
 #include <mutex>
+#include <queue>
 #include <sstream>
 #include <unordered_map>
 #include <utility>
@@ -75,26 +76,38 @@ class AsioServer final : public Server {
   };
   using Outbox = std::unordered_map<ConnectionId, Mail>;
 
-  // One delivery takes all that has gathered, so the busier the game, the fewer writes a line.
+  /// Call it with `mutex_` held.
   Mail& mail_for(ConnectionId id) {
-    if (outbox_.empty()) boost::asio::post(io_, [this] { deliver(); });
-    return outbox_[id];
+    const auto [mail, is_new] = outbox_.try_emplace(id);
+    if (is_new) round_.push(id);
+    if (!std::exchange(delivering_, true)) boost::asio::post(io_, [this] { deliver(); });
+    return mail->second;
   }
 
-  Outbox take_mail() {
+  Outbox::node_type next_mail() {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(outbox_, {});
+    delivering_ = !round_.empty();
+    if (round_.empty()) return {};
+    Outbox::node_type mail = outbox_.extract(round_.front());
+    round_.pop();
+    return mail;
   }
 
+  // Each client gets all that has gathered for it in one write, so the busier the game, the fewer
+  // writes a line. A long round is cut into short ones, so that input is read in between.
   void deliver() {
-    for (const auto& [id, mail] : take_mail()) {
-      const auto found = connections_.find(id);
+    constexpr int clients_at_a_time = 32;
+    for (int i = 0; i < clients_at_a_time; ++i) {
+      const Outbox::node_type mail = next_mail();
+      if (mail.empty()) return;
+      const auto found = connections_.find(mail.key());
       if (found == connections_.end()) continue;
       // A copy, since a connection that closes takes itself out of the map.
       const std::shared_ptr<Connection> connection = found->second;
-      connection->send(mail.text);
-      if (mail.close) connection->finish();
+      connection->send(mail.mapped().text);
+      if (mail.mapped().close) connection->finish();
     }
+    boost::asio::post(io_, [this] { deliver(); });
   }
 
   void accept() {
@@ -136,7 +149,6 @@ class AsioServer final : public Server {
 
   void shut_down() {
     acceptor_.close();
-    deliver();
     for (const auto& [id, connection] : std::exchange(connections_, {})) {
       connection->send("The server is shutting down. Goodbye.\n");
       connection->finish();
@@ -154,8 +166,11 @@ class AsioServer final : public Server {
   std::uint64_t admitted_ = 0;
   std::unordered_map<ConnectionId, std::shared_ptr<Connection>> connections_;
 
+  // What the game's thread shares with the network's.
   std::mutex mutex_;
-  Outbox outbox_;  ///< Guarded by `mutex_`.
+  Outbox outbox_;
+  std::queue<ConnectionId> round_;  ///< Those who have mail, longest waiting first.
+  bool delivering_ = false;
 };
 
 }  // namespace
