@@ -1,0 +1,5 @@
+if(TARGET mud_core)
+  add_executable(mud_load main.cpp)
+  orrery_strict(mud_load)
+  target_link_libraries(mud_load PRIVATE mud_core Boost::headers)
+endif()
