@@ -1,0 +1,149 @@
+#include "rules.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+
+namespace rogue {
+namespace {
+
+constexpr orrery::Time venom_length = 4 * turn;
+
+// A timer goes before the turns that fall at the same instant, and the forecast relies on that.
+constexpr orrery::Priority timer_priority = orrery::Priority::high;
+
+void remove_monster(Game& game, orrery::ActorId id) {
+  game.actors.find(id).remove();
+  game.state.creatures.erase(id);
+}
+
+void wound(Game& game, orrery::ActorId id, int damage) {
+  Creature& victim = game.state.creatures.at(id);
+  victim.health = std::max(victim.health - damage, 0);
+  if (id != hero_id) {
+    victim.hunting = true;
+    if (victim.health > 0) return;
+    game.say(absl::StrFormat("The %s dies.", traits(victim.species).name));
+    remove_monster(game, id);
+  } else if (victim.health == 0) {
+    game.say("You die.");
+    end_game(game, Ending::lost);
+  } else if (game.hero().interrupt()) {
+    game.say("You are interrupted!");
+  }
+}
+
+// A spell is in force for as long as its timer is pending, so there is no flag to keep in step.
+void update_speed(Game& game, orrery::ActorId id) {
+  int speed = traits(game.state.creatures.at(id).species).speed;
+  if (time_left(game, Spell::haste, id)) speed *= 2;
+  if (time_left(game, Spell::slow, id)) speed /= 2;
+  game.actors.find(id).set_speed(speed);
+}
+
+void wear_off(Game& game, const orrery::Event& event) {
+  const orrery::ActorId id = game.actors.owner(event.clock().pid()).id();
+  update_speed(game, id);
+  if (id == hero_id) game.say(absl::StrFormat("The %s wears off.", event.name()));
+}
+
+void explode(Game& game, Point centre) {
+  game.say("The bomb explodes!");
+  game.last_blast = {centre, game.world.now()};
+  for (const Point at : disc(centre, blast_radius)) {
+    Tile& tile = game.state.here().map[at];
+    if (is_solid(tile) && inside_rim(at)) tile = Tile::floor;
+    if (const auto victim = occupant(game.state, at)) wound(game, *victim, blast_damage);
+  }
+}
+
+void dusk(Game& game) {
+  game.say("The sun sets, and a wraith rises in the ruins.");
+  std::vector<Point> graves = find_tiles(game.state.levels[ruins].map, Tile::floor);
+  for (const auto& [id, creature] : game.state.creatures) {
+    if (creature.level == ruins) std::erase(graves, creature.at);
+  }
+  if (graves.empty()) return;
+  const auto grave = game.random["graves"].between<std::size_t>(0, graves.size() - 1);
+  game.spawn(Species::wraith, ruins, graves[grave]);
+}
+
+void dawn(Game& game) {
+  game.say("The sun rises.");
+  const auto wraith = std::ranges::find(game.state.creatures, Species::wraith,
+                                        [](const auto& entry) { return entry.second.species; });
+  if (wraith == game.state.creatures.end()) return;
+  game.say("The wraith fades away.");
+  remove_monster(game, wraith->first);
+}
+
+}  // namespace
+
+void define_timers(Game& game) {
+  game.world.define_kind("spell", [&game](orrery::Event& event) { wear_off(game, event); });
+  game.world.define_kind(
+      "fuse", [&game](orrery::Event& event) { explode(game, unpack_point(event.payload())); });
+  game.world.define_kind("dusk", [&game] { dusk(game); });
+  game.world.define_kind("dawn", [&game] { dawn(game); });
+}
+
+void schedule_day_and_night(Game& game) {
+  game.sky.on(orrery::Every::dusk, orrery::Kind{"dusk"}, {.priority = timer_priority});
+  game.sky.on(orrery::Every::dawn, orrery::Kind{"dawn"}, {.priority = timer_priority});
+}
+
+std::optional<orrery::ActorId> occupant(const State& state, Point at) {
+  const std::size_t level = state.hero().level;
+  for (const auto& [id, creature] : state.creatures) {
+    if (creature.level == level && creature.at == at) return id;
+  }
+  return std::nullopt;
+}
+
+void attack(Game& game, orrery::ActorId attacker, orrery::ActorId victim) {
+  const Species species = game.state.creatures.at(attacker).species;
+  const Traits& own = traits(species);
+  const Traits& other = traits(game.state.creatures.at(victim).species);
+  game.say(attacker == hero_id ? absl::StrFormat("You %s the %s.", own.attack, other.name)
+                               : absl::StrFormat("The %s %s you.", own.name, own.attack));
+  if (species == Species::spider && !time_left(game, Spell::slow, victim)) {
+    game.say("Its venom slows you.");
+    cast(game, Spell::slow, victim, venom_length);
+  }
+  wound(game, victim, own.damage);
+}
+
+void end_game(Game& game, Ending ending) {
+  game.state.ending = ending;
+  game.dungeon().pause();
+}
+
+void cast(Game& game, Spell spell, orrery::ActorId target, orrery::Time duration) {
+  // On timers() and not clock(), or haste would hurry its own end.
+  game.actors.find(target).timers().after(
+      duration, orrery::Kind{"spell"},
+      {.name = name_of(spell), .priority = timer_priority, .if_exists = orrery::IfExists::extend});
+  update_speed(game, target);
+}
+
+std::optional<orrery::Time> time_left(const Game& game, Spell spell, orrery::ActorId target) {
+  return game.world.remaining(game.actors.find(target).timers().find(name_of(spell)));
+}
+
+// The event is all there is to a lit bomb. It is on the level's clock, so it waits with the level.
+void light_bomb(Game& game, Point at) {
+  game.level_clock(game.state.hero().level)
+      .after(fuse_length, orrery::Kind{"fuse", pack_point(at)}, {.priority = timer_priority});
+}
+
+std::vector<LitBomb> lit_bombs(const Game& game) {
+  const orrery::Clock level = game.level_clock(game.state.hero().level);
+  std::vector<LitBomb> bombs;
+  for (const orrery::EventInfo& event : level.events()) {
+    if (event.kind != "fuse") continue;
+    bombs.push_back({unpack_point(event.payload), event.due - level.now()});
+  }
+  return bombs;
+}
+
+}  // namespace rogue
