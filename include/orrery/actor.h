@@ -117,6 +117,9 @@ class ORRERY_API Actor {
   /// Takes `duration` of its own time on top of what it owes: a turn used without a command.
   bool spend(Duration duration) const;
 
+  /// Also once it is removed. Null without its `Actors`, and on a thread that may not use it.
+  [[nodiscard]] Scheduler* scheduler() const;
+
   /// Whether it holds a clock for its turn.
   [[nodiscard]] bool waiting() const;
   [[nodiscard]] bool alive() const;

@@ -76,7 +76,8 @@ class ORRERY_API Actors {
   [[nodiscard]] Actor find(ActorId id) const;
   /// The actor that an event or clock lies beneath, such as `RunResult::waiting`; or null.
   [[nodiscard]] Actor owner(Pid pid) const;
-  [[nodiscard]] std::size_t size() const;
+  /// In the order of their ids.
+  [[nodiscard]] std::vector<Actor> all() const;
 
   /// The turn-based actors that hold a clock, longest first.
   [[nodiscard]] std::vector<Actor> waiting() const;

@@ -60,7 +60,7 @@ class ORRERY_API Calendar {
   /// DikuMUD's shape: 17 months of 35 days, and 75 real seconds to the hour.
   [[nodiscard]] static Calendar diku();
   /// The error names the field that is wrong.
-  [[nodiscard]] static absl::StatusOr<Calendar> make(CalendarSpec spec);
+  [[nodiscard]] static absl::StatusOr<Calendar> create(CalendarSpec spec);
 
   // Moving copies, so that no calendar is ever empty.
   Calendar(const Calendar&) = default;

@@ -10,7 +10,7 @@
 
 namespace orrery {
 
-/// Describes a calendar to `Calendar::make`. Only `months` must be filled in. Months, days and
+/// Describes a calendar to `Calendar::create`. Only `months` must be filled in. Months, days and
 /// weekdays are referred to by their number, from 1.
 struct CalendarSpec {
   /// The most months, weekdays, seasons, moons, and phases of one moon.

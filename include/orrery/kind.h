@@ -33,7 +33,7 @@ enum class CancelReason : std::uint8_t {
   clock_ended,  ///< A clock above it ended.
   threw,        ///< Its callback threw.
   drained,      ///< A clock with `end_when_drained` ran out of work.
-  skipped,      ///< It fell due during downtime that a load skipped.
+  skipped,      ///< It fell due in downtime, or between dates, that the game skipped.
 };
 
 struct KindOptions {

@@ -15,7 +15,7 @@ namespace orrery {
 
 struct PacerOptions {
   /// The most that the world makes up after a stall, counted from the first overdue event. The rest
-  /// slips: no event is lost, but all happen that much later.
+  /// slips: no event is lost, but all happen that much later. Negative counts as none.
   Duration max_catch_up = std::chrono::seconds(30);
   /// The steady clock by default.
   std::shared_ptr<TimeSource> time_source{};

@@ -103,6 +103,7 @@ class ORRERY_API Scheduler {
   /// Ends an event, or a clock and everything beneath it. Returns whether that stopped anything,
   /// so false for a one-shot event that is already running.
   bool cancel(Pid pid);
+  bool cancel(Pid pid, CancelOptions options);
   /// Moves an event to `delay` from now on its clock. It keeps its pid and goes behind its equals.
   bool reschedule(Pid pid, Duration delay, RescheduleOptions options = {});
   bool reschedule_at(Pid pid, Duration time, RescheduleOptions options = {});
@@ -134,9 +135,9 @@ class ORRERY_API Scheduler {
         },
         std::move(options));
   }
-  [[nodiscard]] bool has_kind(std::string_view name) const;
-  /// Forgets a kind, and ends its events and clocks with all beneath them. It is for tearing down,
-  /// so like destroying the scheduler it calls no cancel hook.
+  /// What the kind was defined with, if it is.
+  [[nodiscard]] std::optional<KindOptions> find_kind(std::string_view name) const;
+  /// Forgets a kind, and quietly cancels its events and clocks: no hook is called.
   bool remove_kind(std::string_view name);
   /// Runs a kind at once as an event on the root, even while that is held. It is outside input, so
   /// a `Recorder` keeps it for replay, and a callback cannot send one.

@@ -64,6 +64,8 @@ class ORRERY_API DateWait final : public Wait {
   [[nodiscard]] Date take() const { return date_; }
 
  private:
+  class Listener;
+
   void begin() override;
   void withdraw() noexcept override;
   void arrive(const Date& date);
@@ -74,7 +76,7 @@ class ORRERY_API DateWait final : public Wait {
   Clock clock_;
   When when_;
   Pid pid_;
-  /// This wait, for the schedule's callbacks; null once it has no use for them.
+  /// This wait, for the schedule's callback; null once it has no use for that.
   std::shared_ptr<DateWait*> listener_;
   Date date_;
 };

@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 
 #include "actor/stage.h"
+#include "support/misuse.h"
 
 namespace orrery {
 namespace {
@@ -21,7 +22,8 @@ struct Target {
 
 Target look_up(const Actor& actor) {
   std::shared_ptr<Stage> stage = Stage::of(actor);
-  Record* const record = stage == nullptr ? nullptr : stage->find(actor);
+  Record* const record =
+      stage != nullptr && stage->scheduler() != nullptr ? stage->find(actor) : nullptr;
   return {std::move(stage), record};
 }
 
@@ -34,13 +36,7 @@ absl::Status missing(const Actor& actor) {
 Target require(const Actor& actor, std::string_view call) {
   Target target = look_up(actor);
   if (target) return target;
-  const absl::Status error = support::with_context(call, missing(actor));
-  Scheduler* const world = target.stage == nullptr ? nullptr : target.stage->scheduler();
-  if (world != nullptr) {
-    world->report(error);
-  } else {
-    support::print_error(error);
-  }
+  support::report(actor.scheduler(), support::with_context(call, missing(actor)));
   return {};
 }
 
@@ -173,6 +169,11 @@ bool Actor::spend(Duration duration) const {
   const Time from = record.turn ? record.ready_at : std::max(record.ready_at, record.clock.now());
   target.stage->delay_until(Actor(*this), later(from, duration.time()));
   return true;
+}
+
+Scheduler* Actor::scheduler() const {
+  const auto* const stage = anchor_.get<Stage>();
+  return stage == nullptr ? nullptr : stage->scheduler();
 }
 
 bool Actor::waiting() const {

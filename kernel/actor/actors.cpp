@@ -24,11 +24,13 @@ Actor Actors::add(ActorId id, const ActorOptions& options) {
   return std::shared_ptr(stage_)->add(id, options);
 }
 
-Actor Actors::find(ActorId id) const { return stage_->handle(stage_->find(id)); }
+Actor Actors::find(ActorId id) const {
+  return stage_->scheduler() == nullptr ? Actor() : stage_->handle(stage_->find(id));
+}
 
 Actor Actors::owner(Pid pid) const { return stage_->owner(pid); }
 
-std::size_t Actors::size() const { return stage_->scheduler() == nullptr ? 0 : stage_->size(); }
+std::vector<Actor> Actors::all() const { return stage_->all(); }
 
 std::vector<Actor> Actors::waiting() const { return stage_->waiting(); }
 

@@ -84,8 +84,8 @@ bool makes_sense(const Saved& saved, const LoadScope& scope, absl::flat_hash_set
 absl::StatusOr<std::string> Stage::save(const SaveScope& scope) const {
   std::vector<const Record*> records;
   for (const Pid clock : scope.clocks) {
-    const auto found = ids_by_pid_.find(clock);
-    const Record* const record = found == ids_by_pid_.end() ? nullptr : find(found->second);
+    const std::optional<ActorId> id = records_.id_of(clock);
+    const Record* const record = id ? find(*id) : nullptr;
     if (record != nullptr) records.push_back(record);
   }
   if (records.empty()) return std::string();
@@ -123,7 +123,7 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
     if (!makes_sense(saved, scope, claimed) || !ids.insert(id).second) {
       return absl::DataLossError(cat("actor ", id, " is inconsistent"));
     }
-    if (!scope.whole && records_.contains(id)) {
+    if (!scope.whole && find(id) != nullptr) {
       return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
     }
     if (absl::Status status = resolve(*saved.record, saved.names, scope); !status.ok())
@@ -134,7 +134,6 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
                  waiting = std::move(waiting)](const PidMap& pids) mutable {
     if (whole) {
       records_.clear();
-      ids_by_pid_.clear();
       waiting_ = std::move(waiting);
     }
     for (Saved& saved : actors) {
@@ -207,7 +206,7 @@ void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
   if (!whole) world.release(record->turn);
   // The normal speed may have changed since.
   set_speed(*record, record->speed);
-  keep(std::move(record));
+  records_.add(std::move(record));
 }
 
 // A recovery that ended during the downtime has simply ended.

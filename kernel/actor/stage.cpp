@@ -20,10 +20,11 @@ void Stage::open() {
   Scheduler* const world = scheduler();
   if (world == nullptr) return;
   if (options_.normal_speed <= 0) {
-    refuse("Actors", cat("normal_speed is ", options_.normal_speed, ", but must be positive"));
+    world->report(absl::InvalidArgumentError(
+        cat("Actors: normal_speed is ", options_.normal_speed, ", but must be positive")));
   } else if (options_.queue_cap < 1 || options_.queue_cap > max_queue_cap) {
-    refuse("Actors",
-           cat("queue_cap is ", options_.queue_cap, ", but must be 1 to ", max_queue_cap));
+    world->report(absl::InvalidArgumentError(
+        cat("Actors: queue_cap is ", options_.queue_cap, ", but must be 1 to ", max_queue_cap)));
   } else {
     open_ = world->add_section("orrery.actors", *this);
   }
@@ -40,8 +41,8 @@ void Stage::open() {
       if (!unpack(payload, id).ok()) return;
       if (const Record* const record = self->find(id)) {
         on_cancel(*self, self->handle(record), pid, reason);
-      } else if (const auto dead = self->records_.find(id); dead != self->records_.end()) {
-        self->remove(id, dead->second->timers.pid());
+      } else if (const Record* const dead = self->records_.find(id)) {
+        self->remove(id, dead->timers.pid());
       }
     }};
   };
@@ -88,20 +89,14 @@ std::shared_ptr<Stage> Stage::of(const Actor& actor) {
 }
 
 bool Stage::refuse(std::string_view call, std::string_view why) const {
-  const absl::Status error = absl::FailedPreconditionError(cat(call, ": ", why));
-  if (Scheduler* const world = scheduler()) {
-    world->report(error);
-  } else {
-    support::print_error(error);
-  }
+  support::report(scheduler(), absl::FailedPreconditionError(cat(call, ": ", why)));
   return false;
 }
 
 Record* Stage::find(ActorId id) const {
-  if (scheduler() == nullptr) return nullptr;
-  const auto found = records_.find(id);
+  Record* const record = records_.find(id);
   // A record outlives its clocks until their cancel hook has run.
-  return found != records_.end() && found->second->clock.alive() ? found->second.get() : nullptr;
+  return record != nullptr && record->clock.alive() ? record : nullptr;
 }
 
 Record* Stage::find(const Actor& actor) const {
@@ -111,6 +106,15 @@ Record* Stage::find(const Actor& actor) const {
 
 Actor Stage::handle(const Record* record) const {
   return record == nullptr ? Actor() : Actor(anchor_, record->id, record->timers.pid());
+}
+
+std::vector<Actor> Stage::all() const {
+  std::vector<Actor> actors;
+  if (scheduler() == nullptr) return actors;
+  for (const ActorId id : records_.ids()) {
+    if (const Record* const record = find(id)) actors.push_back(handle(record));
+  }
+  return actors;
 }
 
 Actor Stage::actor_of(std::string_view payload) const {
@@ -123,8 +127,7 @@ Actor Stage::owner(Pid pid) const {
   if (world == nullptr) return {};
   const std::optional<EventInfo> event = world->info(pid);
   for (Clock clock = world->find_clock(event ? event->clock : pid); clock; clock = clock.parent()) {
-    const auto found = ids_by_pid_.find(clock.pid());
-    if (found != ids_by_pid_.end()) return handle(find(found->second));
+    if (const std::optional<ActorId> id = records_.id_of(clock.pid())) return handle(find(*id));
   }
   return {};
 }
@@ -151,10 +154,10 @@ Actor Stage::add(ActorId id, const ActorOptions& options) {
     refuse("add", "the zone is not a clock of these Actors' scheduler");
     return {};
   }
-  if (const auto old = records_.find(id); old != records_.end() && find(id) == nullptr) {
-    remove(id, old->second->timers.pid());
+  if (const Record* const old = records_.find(id); old != nullptr && find(id) == nullptr) {
+    remove(id, old->timers.pid());
   }
-  if (records_.contains(id)) {
+  if (records_.find(id) != nullptr) {
     refuse("add", cat("there is already an actor with id ", id));
     return {};
   }
@@ -170,14 +173,9 @@ Actor Stage::add(ActorId id, const ActorOptions& options) {
     return {};
   }
   set_speed(*record, options.speed.value_or(options_.normal_speed));
-  Actor actor = handle(&keep(std::move(record)));
+  Actor actor = handle(&records_.add(std::move(record)));
   proceed(actor, Pace::in_line);
   return actor;
-}
-
-Record& Stage::keep(std::unique_ptr<Record> record) {
-  ids_by_pid_[record->timers.pid()] = record->id;
-  return *(records_[record->id] = std::move(record));
 }
 
 bool Stage::set_speed(Record& record, int speed) const {
@@ -186,10 +184,9 @@ bool Stage::set_speed(Record& record, int speed) const {
 }
 
 void Stage::remove(ActorId id, Pid pid) {
-  const auto found = records_.find(id);
-  if (found == records_.end() || found->second->timers.pid() != pid) return;
-  const std::unique_ptr<Record> record = std::move(records_.extract(found).mapped());
-  ids_by_pid_.erase(pid);
+  const Record* const found = records_.find(id);
+  if (found == nullptr || found->timers.pid() != pid) return;
+  const std::unique_ptr<Record> record = records_.take(id);
   std::erase(waiting_, id);
   scheduler()->cancel(pid);
   for (const Entry& entry : record->queue) {

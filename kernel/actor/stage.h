@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actor/record.h"
+#include "actor/records.h"
 #include "orrery/actors.h"
 #include "orrery/section.h"
 #include "support/text.h"
@@ -42,12 +43,12 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   static std::shared_ptr<Stage> of(const Actor& actor);
   /// Null once closed, without a scheduler, or on the wrong thread.
   [[nodiscard]] Scheduler* scheduler() const { return root_.scheduler(); }
-  /// Null unless the actor is alive.
+  /// Null unless the actor is alive. The caller has made sure of the thread.
   [[nodiscard]] Record* find(ActorId id) const;
   [[nodiscard]] Record* find(const Actor& actor) const;
   [[nodiscard]] Actor handle(const Record* record) const;
   [[nodiscard]] Actor owner(Pid pid) const;
-  [[nodiscard]] std::size_t size() const { return records_.size(); }
+  [[nodiscard]] std::vector<Actor> all() const;
   bool define(std::string_view name, Command command);
   Actor add(ActorId id, const ActorOptions& options);
   bool set_speed(Record& record, int speed) const;
@@ -96,7 +97,6 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   // stage.cpp
   [[nodiscard]] Actor actor_of(std::string_view payload) const;
   [[nodiscard]] static Action action_for(const Actor& actor, const Entry& entry);
-  Record& keep(std::unique_ptr<Record> record);
 
   /// Calls the game's code. An exception is reported and returned.
   template <class Call>
@@ -150,8 +150,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   detail::Anchor anchor_{this};
   bool open_ = false;
   absl::flat_hash_map<std::string, std::unique_ptr<Definition>> definitions_;
-  absl::flat_hash_map<ActorId, std::unique_ptr<Record>> records_;
-  absl::flat_hash_map<Pid, ActorId> ids_by_pid_;
+  Records records_;
   /// Longest first.
   std::vector<ActorId> waiting_;
 };

@@ -115,12 +115,8 @@ Actor Stage::next(Time limit) {
 }
 
 std::vector<Turn> Stage::preview(std::size_t count, Time cost) {
-  if (scheduler() == nullptr) return {};
-  std::vector<Actor> takers;
-  for (const auto& [id, record] : records_) {
-    if (record->control != Control::queued) takers.push_back(handle(record.get()));
-  }
-  std::ranges::sort(takers, {}, &Actor::id);
+  std::vector<Actor> takers = all();
+  std::erase_if(takers, [&](const Actor& each) { return find(each)->control == Control::queued; });
 
   std::priority_queue<Coming, std::vector<Coming>, std::greater<>> coming;
   std::uint64_t last_sequence = 0;

@@ -60,7 +60,7 @@ Calendar to_calendar(const Call& call, const OrreryGameClockOptions& options) {
   }
   if (!weekdays.empty()) spec.weekdays.clear();
   for (const char* const weekday : weekdays) spec.weekdays.emplace_back(text(weekday));
-  const absl::StatusOr<Calendar> calendar = Calendar::make(std::move(spec));
+  const absl::StatusOr<Calendar> calendar = Calendar::create(std::move(spec));
   if (!calendar.ok()) call.refuse(calendar.status());
   return *calendar;
 }

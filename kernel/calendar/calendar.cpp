@@ -58,7 +58,7 @@ std::ostream& operator<<(std::ostream& out, const Date& date) {
 Calendar::Calendar(CalendarSpec valid)
     : shape_(std::make_shared<const Shape>(calendars::with_defaults(std::move(valid)))) {}
 
-absl::StatusOr<Calendar> Calendar::make(CalendarSpec spec) {
+absl::StatusOr<Calendar> Calendar::create(CalendarSpec spec) {
   if (absl::Status status = calendars::check_spec(spec); !status.ok()) return status;
   return Calendar(std::move(spec));
 }

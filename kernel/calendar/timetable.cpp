@@ -12,7 +12,6 @@ namespace {
 using support::cat;
 
 constexpr std::int64_t micros_in_second = 1'000'000;
-constexpr std::string_view library_prefix = "orrery.";
 
 Priority usual_priority(const When& when) {
   const Every* const every = std::get_if<Every>(&when);
@@ -131,7 +130,7 @@ Time Timetable::next_due(const When& when) const {
 Pid Timetable::add(const When& when, Kind kind, const ScheduleOptions& options) {
   const Scheduler* const world = root_.scheduler();
   absl::Status status;
-  if (world != nullptr && !world->has_kind(kind.name)) {
+  if (world != nullptr && !world->find_kind(kind.name)) {
     status = absl::NotFoundError(cat("the kind ", support::quote(kind.name), " is not defined"));
   } else if (is_timetable_kind(kind.name)) {
     status = absl::InvalidArgumentError("a game clock's own kind cannot be scheduled");
@@ -188,7 +187,6 @@ Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduli
   // The hook of an event that it replaced may have cancelled it already, or set the date.
   if (!pid || !root_.scheduler()->remaining(pid)) return pid;
   if (origin_ != first_origin) root_.scheduler()->reschedule_at(pid, next_due(schedule.when));
-  if (options.name.starts_with(library_prefix)) schedule.on_close = options.on_cancel;
   schedule.serial = ++serials_;
   schedules_.insert_or_assign(pid, std::move(schedule));
   return pid;
@@ -266,7 +264,7 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
   Scheduler& world = *root_.scheduler();
   for (const Move& move : moves) world.reschedule_at(move.pid, due(move.second));
   // Last, since their hooks may do anything.
-  for (const Pid pid : dropped) world.cancel(pid);
+  for (const Pid pid : dropped) world.cancel(pid, {.reason = CancelReason::skipped});
 }
 
 // It goes an instant at a time, since any event may change the rate or the date. An event of its

@@ -38,9 +38,6 @@ struct Schedule {
   Input work{};
   /// Counts up, so that schedules can be put back in the order in which they were made.
   std::uint64_t serial = 0;
-  /// The cancel hook of one of the library's own schedules. Unlike a game's, it is told when the
-  /// `GameClock` is destroyed, or a script would wait for its date for ever.
-  CancelHook on_close{};
 
   [[nodiscard]] bool recurs() const { return !std::holds_alternative<Date>(when); }
 };
@@ -101,6 +98,7 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   Pid enter(Schedule schedule, const ScheduleOptions& options, Scheduling scheduling);
   void fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&)> call);
   void fire_kind(Event& event);
+  void on_kind_cancelled(Pid pid, CancelReason reason);
   void shift_origin(std::int64_t second, const SetDateOptions& options);
   void start_afresh();
   void restore(Saved saved, const PidMap& pid_of);

@@ -1,7 +1,5 @@
 // How a timetable joins its scheduler, and leaves it.
 
-#include <vector>
-
 #include "calendar/timetable.h"
 #include "support/misuse.h"
 #include "support/text.h"
@@ -15,7 +13,7 @@ void Timetable::open(const Clock& parent, const Date& start) {
   if (world != nullptr) {
     // The default start stands for the first day, also where the first month has none.
     absl::Status status = start == Date() ? absl::OkStatus() : calendar_.check(start);
-    if (world->has_kind(key_)) {
+    if (world->find_kind(key_)) {
       status = absl::AlreadyExistsError("the scheduler has one of that name; give each its own");
     }
     world->report(support::with_context(cat("game clock ", support::quote(name_)), status));
@@ -27,9 +25,10 @@ void Timetable::open(const Clock& parent, const Date& start) {
     world->cancel(clock.pid());
     return;
   }
-  world->define_kind(
-      key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
-      {.on_cancel = [this](Pid pid, std::string_view, CancelReason) { schedules_.erase(pid); }});
+  world->define_kind(key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
+                     {.on_cancel = [this](Pid pid, std::string_view, CancelReason reason) {
+                       on_kind_cancelled(pid, reason);
+                     }});
   root_ = world->root();
   parent_name_ = parent.name();
   clock_ = clock;
@@ -40,17 +39,16 @@ void Timetable::close() {
   Scheduler* const world = root_.scheduler();
   if (world == nullptr) return;
   world->remove_section(*this);
-  std::vector<CancelHook> waits;
-  for (const Pid pid : in_order()) {
-    if (const CancelHook& hook = schedules_.at(pid).on_close) waits.push_back(hook);
-  }
-  // Only removing a kind ends a clock without hooks. The game clock has no kind, in saves either,
-  // so it goes beneath a clock that has.
-  if (clock_.alive()) clock_.move_to(root_.add_clock({.kind = {key_}}));
+  world->cancel(clock_.pid(), {.quiet = true});
   world->remove_kind(key_);
-  // It is left only if the move was refused, at the limit of depth.
-  world->cancel(clock_.pid());
-  for (const CancelHook& hook : waits) hook(CancelReason::clock_ended);
+}
+
+void Timetable::on_kind_cancelled(Pid pid, CancelReason reason) {
+  const auto ended = schedules_.extract(pid);
+  if (ended.empty()) return;
+  const Input& work = ended.mapped().work;
+  const std::optional<KindOptions> kind = root_.scheduler()->find_kind(work.kind);
+  if (kind && kind->on_cancel) kind->on_cancel(pid, work.payload, reason);
 }
 
 }  // namespace orrery::calendars

@@ -65,7 +65,7 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
   }
   for (const auto& [pid, schedule] : saved->schedules) {
     if (!status.ok()) break;
-    if (!root_.scheduler()->has_kind(schedule.work.kind)) {
+    if (!root_.scheduler()->find_kind(schedule.work.kind)) {
       status = scope.unknown(pid, cat("kind ", quote(schedule.work.kind)));
     } else if (const absl::Status problem = check_when(schedule.when); !problem.ok()) {
       status = scope.unknown(pid, cat("a date that this calendar lacks (", problem.message(), ")"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -12,14 +13,17 @@
 
 namespace orrery::core {
 
-/// Eight cache lines of entries.
+/// An odd number of cache lines, so that the starts of many chunks do not compete for a few cache
+/// sets.
 struct alignas(64) Chunk {
-  static constexpr std::uint32_t capacity = 21;
+  static constexpr std::size_t capacity = 29;
 
   Chunk* next;
   std::array<Entry, capacity> entries;
 };
-static_assert(sizeof(Chunk) == 512);
+
+static_assert(offsetof(Chunk, entries) + sizeof(Chunk::entries) == sizeof(Chunk),
+              "a chunk is found from the end of its entries");
 
 class ChunkPool {
  public:
@@ -41,21 +45,21 @@ class Bucket {
  public:
   [[nodiscard]] bool empty() const { return head_ == nullptr; }
   [[nodiscard]] std::size_t size() const {
-    return std::size_t{chunks_} * Chunk::capacity + fill_ - Chunk::capacity;
+    return chunks_ * Chunk::capacity - static_cast<std::size_t>(limit_ - end_);
   }
   [[nodiscard]] const Entry& front() const { return head_->entries[0]; }
-  [[nodiscard]] const Entry& back() const { return tail_->entries[fill_ - 1]; }
+  [[nodiscard]] const Entry& back() const { return end_[-1]; }
 
   /// An empty bucket has no room either.
-  [[nodiscard]] bool has_room() const { return fill_ != Chunk::capacity; }
+  [[nodiscard]] bool has_room() const { return end_ != limit_; }
   ORRERY_INLINE void add_chunk(Chunk* chunk) {
     chunk->next = nullptr;
-    (head_ == nullptr ? head_ : tail_->next) = chunk;
-    tail_ = chunk;
-    fill_ = 0;
+    (head_ == nullptr ? head_ : tail()->next) = chunk;
+    end_ = chunk->entries.data();
+    limit_ = end_ + Chunk::capacity;
     ++chunks_;
   }
-  ORRERY_INLINE Entry& extend() { return tail_->entries[fill_++]; }
+  ORRERY_INLINE Entry& extend() { return *end_++; }
 
   ORRERY_INLINE void append(const Entry& entry, ChunkPool& pool) {
     if (!has_room()) add_chunk(pool.take());
@@ -66,7 +70,7 @@ class Bucket {
   /// them all.
   template <class Visit>
   bool scan(const Visit& visit) const {
-    for (const Chunk* chunk = head_; chunk != nullptr; chunk = chunk->next) {
+    for (Chunk* chunk = head_; chunk != nullptr; chunk = chunk->next) {
       prefetch(chunk->next);
       if (!visit(entries_of(chunk))) return false;
     }
@@ -88,75 +92,69 @@ class Bucket {
     prefetch(chunk->next);
     visit(entries_of(chunk));
     head_ = chunk->next;
-    if (--chunks_ == 0) fill_ = Chunk::capacity;
+    if (--chunks_ == 0) end_ = limit_ = nullptr;
     pool.give_back(chunk);
   }
 
   /// Shows `visit` each entry and removes it. The visitor must not append to this bucket.
   template <class Visit>
   void drain(ChunkPool& pool, const Visit& visit) {
-    while (!empty()) {
-      take_chunk(pool, [&](std::span<const Entry> entries) {
-        for (const Entry& entry : entries) visit(entry);
-      });
-    }
+    drain_chunks(pool, [&](std::span<const Entry> entries) {
+      for (const Entry& entry : entries) visit(entry);
+    });
   }
 
   /// Keeps the entries that are `live`, in order.
   template <class Live>
   void filter(ChunkPool& pool, const Live live) {
-    Chunk* last_full = nullptr;
-    Chunk* out = head_;
-    std::uint32_t full = 0;
-    std::size_t fill = 0;
-    scan([&](std::span<const Entry> entries) {
+    std::exchange(*this, {}).drain_chunks(pool, [&](std::span<Entry> entries) {
+      // Choosing without a branch lets the processor wait for many targets at once.
+      Entry* kept = entries.data();
       for (const Entry& entry : entries) {
-        // Choosing without a branch lets the processor wait for many targets at once.
         const bool keep = live(entry);
-        out->entries[fill] = entry;
-        fill += keep ? 1 : 0;
-        if (fill < Chunk::capacity) continue;
-        last_full = std::exchange(out, out->next);
-        ++full;
-        fill = 0;
+        *kept = entry;
+        kept += keep ? 1 : 0;
       }
-      return true;
+      append_all({entries.data(), kept}, pool);
     });
-    if (fill == 0) {
-      truncate(last_full, Chunk::capacity, full, pool);
-    } else {
-      truncate(out, static_cast<std::uint32_t>(fill), full + 1, pool);
-    }
   }
 
-  void clear(ChunkPool& pool) { truncate(nullptr, Chunk::capacity, 0, pool); }
+  void clear(ChunkPool& pool) {
+    while (head_ != nullptr) pool.give_back(std::exchange(head_, head_->next));
+    *this = {};
+  }
 
  private:
-  [[nodiscard]] std::span<const Entry> entries_of(const Chunk* chunk) const {
-    return {chunk->entries.data(), chunk == tail_ ? fill_ : Chunk::capacity};
+  [[nodiscard]] Chunk* tail() const { return reinterpret_cast<Chunk*>(limit_) - 1; }
+
+  [[nodiscard]] std::span<Entry> entries_of(Chunk* chunk) const {
+    return {chunk->entries.data(),
+            chunk->next == nullptr ? end_ : chunk->entries.data() + Chunk::capacity};
+  }
+
+  template <class Visit>
+  void drain_chunks(ChunkPool& pool, const Visit& visit) {
+    while (!empty()) take_chunk(pool, visit);
+  }
+
+  void append_all(std::span<const Entry> entries, ChunkPool& pool) {
+    while (!entries.empty()) {
+      if (!has_room()) add_chunk(pool.take());
+      const std::size_t count = std::min(entries.size(), static_cast<std::size_t>(limit_ - end_));
+      end_ = std::ranges::copy(entries.first(count), end_).out;
+      entries = entries.subspan(count);
+    }
   }
 
   static ORRERY_INLINE void prefetch(const Chunk* chunk) {
-    if (chunk == nullptr) return;
-    for (std::size_t offset = 0; offset < sizeof(Chunk); offset += 64) {
-      support::prefetch(reinterpret_cast<const std::byte*>(chunk) + offset);
-    }
+    if (chunk != nullptr) support::prefetch(chunk, sizeof(Chunk));
   }
 
-  /// Drops what follows the first `count` entries of `last`, which is chunk number `chunks`.
-  void truncate(Chunk* last, std::uint32_t count, std::uint32_t chunks, ChunkPool& pool) {
-    Chunk* rest = std::exchange(last == nullptr ? head_ : last->next, nullptr);
-    while (rest != nullptr) pool.give_back(std::exchange(rest, rest->next));
-    tail_ = last;
-    fill_ = count;
-    chunks_ = chunks;
-  }
-
+  // The free places of the last chunk.
+  Entry* end_ = nullptr;
+  Entry* limit_ = nullptr;
   Chunk* head_ = nullptr;
-  Chunk* tail_ = nullptr;
-  /// The entries in the last chunk.
-  std::uint32_t fill_ = Chunk::capacity;
-  std::uint32_t chunks_ = 0;
+  std::size_t chunks_ = 0;
 };
 
 }  // namespace orrery::core

@@ -37,6 +37,11 @@ ORRERY_NOINLINE detail::Booking book_in_full(const Clock& clock, Time delay,
                                              const detail::CallbackOps& ops) {
   const Target target = require(clock, "after");
   if (!target) return {};
+  if (target.node->is_root()) {
+    if (const detail::Booking booking = target.engine->try_book(delay, ops); booking.pid) {
+      return booking;
+    }
+  }
   const Time now = target.engine->clocks().now(*target.node);
   return target.engine->book(*target.node, now, later(now, delay), ops);
 }

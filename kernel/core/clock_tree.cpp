@@ -16,6 +16,7 @@ ORRERY_INLINE Time offer_time(const ClockNode& clock, Time reached, Time already
 ClockTree::ClockTree(const EventStore& events) : events_(&events) { reset(1); }
 
 void ClockTree::reset(Index count) {
+  scout_.forget();
   nodes_.clear();
   while (nodes_.size() < count) nodes_.grow();
   free_ = no_index;
@@ -72,7 +73,7 @@ void ClockTree::offer_upwards(ClockNode* clock) {
     ClockNode& parent = parent_of(*clock);
     if (!offer_once(*clock, parent)) return;
     clock = &parent;
-  } while (!clock->is_root());
+  } while (offers_now(*clock));
 }
 
 void ClockTree::offer_restored(ClockNode& clock) {
@@ -80,36 +81,12 @@ void ClockTree::offer_restored(ClockNode& clock) {
   offer_once(clock, parent_of(clock));
 }
 
-// A clock leads to a slot and a slot to its extra, so each batch is a step further along than the
-// one behind it. Batches matter: a prefetch holds up the processor while it finds the page, and
-// those that are issued together wait together.
-void ClockTree::prefetch(const Wheel& wheel) const {
-  constexpr std::size_t batch = Wheel::batch;
-  const auto prefetch_event = [this](const Entry& entry) {
-    support::prefetch(&(*events_)[entry.target]);
-    support::prefetch(&events_->tag(entry.target));
-  };
-  const auto event_behind = [this](const Entry& entry) {
-    if (!entry.is_offer()) return entry;
-    const Entry& first = nodes_[entry.child()].queue.first();
-    return first.is_offer() ? no_entry : first;
-  };
-  for (const Entry& entry : wheel.upcoming().last<batch>()) {
-    if (entry.is_offer()) {
-      support::prefetch(&nodes_[entry.child()].timebase);
-      support::prefetch(&nodes_[entry.child()].queue);
-    } else {
-      prefetch_event(entry);
-    }
-  }
-  for (const Entry& entry : wheel.upcoming().subspan<batch, batch>()) {
-    if (entry.is_offer()) prefetch_event(event_behind(entry));
-  }
-  for (const Entry& entry : wheel.upcoming().first<batch>()) {
-    if (entry.is_simple()) continue;
-    const Slot& slot = (*events_)[event_behind(entry).target];
-    if (slot.has_extra()) support::prefetch(&events_->extra(slot));
-  }
+// In a world of many zones no one queue is large enough to look ahead, but a zone's next event is
+// known long before the other zones have had their turns.
+void ClockTree::scout_zone() {
+  const ClockNode& zone = *path_[0];
+  if (nodes_.size() < Wheel::large || !zone.offered()) return;
+  scout_.visit({&top(*path_[0]), 1});
 }
 
 void ClockTree::withdraw(ClockNode& clock) {

@@ -6,65 +6,22 @@
 #include <span>
 #include <vector>
 
+#include "core/clock_node.h"
 #include "core/entry.h"
 #include "core/event_store.h"
 #include "core/queue.h"
+#include "core/scout.h"
 #include "core/table.h"
-#include "core/timebase.h"
 #include "orrery/clock.h"
 #include "support/builtins.h"
 
 namespace orrery::core {
 
-/// One clock. Running an event reads only the first two cache lines.
-struct alignas(64) ClockNode {
-  static constexpr Time not_running = Time::min();
-
-  Timebase timebase;
-  /// What the clock reads while an event runs on or beneath it. The root always has one.
-  Time reading = not_running;
-  /// The parent time that has already run, as far as this clock is concerned: that of its last
-  /// offer, or what the parent read when the clock got an earlier event than any it had.
-  Time already_run{};
-  /// The local time of the entry that was last offered.
-  Time head_time = never;
-  /// `no_order` unless the offer is in the parent's queue.
-  Order offer_order = no_order;
-  std::uint32_t stamp = 0;
-  std::uint32_t generation = 0;
-  /// `no_index` while the node is free.
-  Index self = no_index;
-  /// In a free node, the next free one.
-  Index parent = no_index;
-  /// Whether `checks` applies.
-  bool checked = false;
-  bool end_when_drained = false;
-  bool paused = false;
-  /// Whether its named events are in the `NameIndex`.
-  bool indexed = false;
-  /// At least the number of levels beneath the clock.
-  std::uint8_t height = 0;
-  Queue queue;
-
-  Checks checks;
-  Index first_child = no_index;
-  Index last_child = no_index;
-  Index previous_sibling = no_index;
-  Index next_sibling = no_index;
-  Index extra = no_index;
-  /// The number of events that hold it.
-  std::uint32_t holds = 0;
-
-  [[nodiscard]] Pid pid() const { return clock_pid(self, generation); }
-  [[nodiscard]] bool is_root() const { return self == 0; }
-  [[nodiscard]] bool running() const { return reading != not_running; }
-  [[nodiscard]] bool offered() const { return offer_order != no_order; }
-};
-
 /// The clocks, their times, and the offers that tie each one's queue to its parent's.
 ///
 /// Offers are kept up to date at every change, so the root's top is always the next event. The one
-/// exception: the clocks above a running event have had their offers taken, until `settle`.
+/// exception: the clocks above a running event have had their offers taken, and make none until
+/// `settle`, however much its callback changes.
 class ClockTree {
  public:
   explicit ClockTree(const EventStore& events);
@@ -116,13 +73,13 @@ class ClockTree {
 
   /// Brings the offers of a clock and those above it up to date.
   ORRERY_INLINE void offer(ClockNode& clock) {
-    if (!clock.is_root()) offer_upwards(&clock);
+    if (offers_now(clock)) offer_upwards(&clock);
   }
 
   /// As `offer`, after a change to the clock's timebase.
   void offer_afresh(ClockNode& clock) {
     clock.head_time = never;
-    offer_upwards(&clock);
+    offer(clock);
   }
 
   /// The clock's own queued events, in firing order, added to `entries`.
@@ -141,24 +98,29 @@ class ClockTree {
       path_[path_length_++] = clock;
       entry = take(*clock, top(*clock));
     } while (entry.is_offer());
+    unsettled_ = true;
     return *clock;
   }
 
   /// Removes a clock's top, which is `entry`, and sets the clock's reading to its time.
-  ORRERY_INLINE Entry take(ClockNode& clock, const Entry entry) const {
+  ORRERY_INLINE Entry take(ClockNode& clock, const Entry entry) {
     clock.reading = entry.time;
-    clock.queue.pop();
-    if (Wheel* const wheel = clock.queue.wheel(); wheel != nullptr && wheel->time_to_prefetch()) {
-      prefetch(*wheel);
+    if (Wheel* const wheel = clock.queue.wheel()) {
+      pop(*wheel);
+    } else {
+      clock.queue.pop();
     }
     return entry;
   }
 
-  /// Starts to load what the wheel's coming entries will read.
-  void prefetch(const Wheel& wheel) const;
+  ORRERY_INLINE void pop(Wheel& wheel) {
+    wheel.pop();
+    if (wheel.time_to_prefetch()) scout_.visit(wheel.coming_into_view());
+  }
 
   /// Makes the offers that `descend` took.
   ORRERY_INLINE void settle() {
+    unsettled_ = false;
     for (std::size_t level = path_length_; level-- > 0;) {
       if (path_[level]->running() && !path_[level]->offered()) offer_upwards(path_[level]);
     }
@@ -167,6 +129,7 @@ class ClockTree {
   /// Undoes `descend` when the event is over.
   ORRERY_INLINE void ascend() {
     settle();
+    if (path_length_ > 1) scout_zone();
     while (path_length_ > 0) path_[--path_length_]->reading = ClockNode::not_running;
   }
 
@@ -206,6 +169,10 @@ class ClockTree {
   void offer_restored(ClockNode& clock);
 
  private:
+  [[nodiscard]] ORRERY_INLINE bool offers_now(const ClockNode& clock) const {
+    return !clock.is_root() && !(unsettled_ && clock.running());
+  }
+  void scout_zone();
   bool offer_once(ClockNode& clock, ClockNode& parent);
   void offer_upwards(ClockNode* clock);
   void link(ClockNode& clock, ClockNode& parent);
@@ -219,7 +186,9 @@ class ClockTree {
   Index free_ = no_index;
   /// The clocks between the root and the running event.
   std::size_t path_length_ = 0;
+  bool unsettled_ = false;
   std::array<ClockNode*, max_clock_depth> path_{};
+  Scout scout_{*events_, nodes_};
 };
 
 }  // namespace orrery::core

@@ -124,12 +124,17 @@ bool Engine::add_kind(KindRecord kind) {
     return refuse(absl::StatusCode::kInvalidArgument, "define_kind",
                   cat("a name must have 1 to ", max_name_bytes, " bytes"));
   }
-  if (has_kind(kind.name)) {
+  if (kinds_.find(kind.name) != no_index) {
     return refuse(absl::StatusCode::kAlreadyExists, "define_kind",
                   cat("the kind ", quote(kind.name), " is already defined"));
   }
   kinds_.add(std::move(kind));
   return true;
+}
+
+std::optional<KindOptions> Engine::find_kind(std::string_view name) const {
+  const Index kind = kinds_.find(name);
+  return kind == no_index ? std::nullopt : std::optional(kinds_[kind].options);
 }
 
 bool Engine::remove_kind(std::string_view name) {
@@ -149,21 +154,7 @@ bool Engine::remove_kind(std::string_view name) {
       doomed.push_back(clock.pid());
     }
   }
-  const std::size_t first_ended = ended_.size();
-  const bool was_running = running_.slot != nullptr && running_.fate != Fate::ended;
-  // No destructor may run until all have ended: it could reschedule one.
-  const bool was_burying = std::exchange(burying_, true);
-  for (const Pid pid : doomed) {
-    // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
-    const bool cancelled = cancel(pid, CancelReason::cancelled);
-    if (!cancelled && events_.find(pid) != nullptr) end_event(index_of(pid), std::nullopt);
-  }
-  for (Ended& ended : std::span(ended_).subspan(first_ended)) {
-    if (ended.reason != CancelReason::drained) ended.reason.reset();
-  }
-  if (was_running) running_.reason.reset();
-  burying_ = was_burying;
-  bury();
+  cancel_quietly(doomed);
   if (!busy()) kinds_.sweep();
   return true;
 }

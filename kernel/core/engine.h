@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -94,7 +95,7 @@ class Engine {
   void remove_section(const Section& section);
   bool add_kind(KindRecord kind);
   bool remove_kind(std::string_view name);
-  [[nodiscard]] bool has_kind(std::string_view name) const { return kinds_.find(name) != no_index; }
+  [[nodiscard]] std::optional<KindOptions> find_kind(std::string_view name) const;
 
   // engine_schedule.cpp: making and moving events.
 
@@ -110,6 +111,8 @@ class Engine {
   /// The short way to cancel a simple event. False if it does not apply.
   ORRERY_INLINE bool try_cancel(Pid pid);
   bool cancel(Pid pid, CancelReason reason);
+  /// Returns whether it stopped any of them.
+  bool cancel_quietly(std::span<const Pid> pids);
   std::size_t cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
                            Pid spared);
 
@@ -126,6 +129,8 @@ class Engine {
 
   RunResult run_until(Time time, const RunOptions& options);
   absl::Status input(const Input& input);
+  /// As `reschedule` for the running event, by a shorter way.
+  bool rearm(Time delay);
   void stop();
   std::optional<Time> next_due();
 
@@ -221,7 +226,8 @@ class Engine {
   void fire(ClockNode& clock, const Entry& entry);
   void enter(Slot& slot, const Entry& entry);
   void invoke(Slot& slot);
-  void repeat(ClockNode& clock, Slot& slot, Extra::Facts& facts);
+  void requeue(ClockNode& clock, Slot& slot, Time due);
+  void repeat(ClockNode& clock, Slot& slot);
   void conclude();
   void fail();
   bool condition_holds(const RunOptions& options);
@@ -229,6 +235,10 @@ class Engine {
   // engine_query.cpp
   [[nodiscard]] bool is_queued(const Slot& slot) const {
     return &slot != running_.slot || running_.fate == Fate::queued;
+  }
+  /// Whether an event of this clock is running, and is neither queued again nor ended.
+  [[nodiscard]] bool open_on(const ClockNode& clock) const {
+    return running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid();
   }
   /// Whether the running event will be called again unless its callback intervenes.
   [[nodiscard]] ORRERY_INLINE bool running_repeats() const {

@@ -26,6 +26,30 @@ bool Engine::cancel(Pid pid, CancelReason reason) {
   return true;
 }
 
+bool Engine::cancel_quietly(std::span<const Pid> pids) {
+  const std::size_t first_ended = ended_.size();
+  const bool was_running = running_.slot != nullptr && running_.fate != Fate::ended;
+  // No destructor may run until all have ended: it could reschedule one.
+  const bool was_burying = std::exchange(burying_, true);
+  bool any = false;
+  for (const Pid pid : pids) {
+    if (cancel(pid, CancelReason::cancelled)) {
+      any = true;
+    } else if (events_.find(pid) != nullptr) {
+      // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
+      end_event(index_of(pid), std::nullopt);
+    }
+  }
+  // A clock above them that this drained is not being torn down, so its hook is told.
+  for (Ended& ended : std::span(ended_).subspan(first_ended)) {
+    if (ended.reason != CancelReason::drained) ended.reason.reset();
+  }
+  if (was_running) running_.reason.reset();
+  burying_ = was_burying;
+  bury();
+  return any;
+}
+
 std::size_t Engine::cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
                                  Pid spared) {
   list_named(clock, name);
@@ -83,7 +107,7 @@ void Engine::end_clock(ClockNode& clock, CancelReason reason) {
 void Engine::end_subtree(ClockNode& clock, CancelReason reason) {
   scratch_.clear();
   clocks_.list_events(clock, scratch_);
-  if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
+  if (open_on(clock)) {
     // A one-shot event that is already running is not cancelled, so its hook is not told.
     end_event(running_.index,
               running_repeats() ? std::optional(CancelReason::clock_ended) : std::nullopt);

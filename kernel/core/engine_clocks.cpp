@@ -134,6 +134,7 @@ bool Engine::hold(ClockNode& clock) {
     return refuse(StatusCode::kFailedPrecondition, "hold", "another event holds the root");
   }
   Slot& slot = *running_.slot;
+  events_.break_stride(slot);
   running_.fate = Fate::queued;
   running_.held = true;
   enqueue(own, running_.index, slot, slot.due, slot.order);

@@ -79,7 +79,7 @@ std::optional<EventInfo> Engine::info(Pid pid) const {
 std::vector<EventInfo> Engine::events(const ClockNode& clock) const {
   std::vector<Entry> entries;
   clocks_.list_events(clock, entries);
-  if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
+  if (open_on(clock)) {
     if (const std::optional<Entry> call = next_call(running_.index)) {
       entries.insert(std::ranges::upper_bound(entries, *call, before), *call);
     }
@@ -104,7 +104,7 @@ void Engine::list_named(ClockNode& clock, std::string_view name) {
     clock.queue.for_each(clocks_.liveness(), [&](const Entry& entry) {
       if (!entry.is_offer()) add(entry.target);
     });
-    if (running_.slot != nullptr && running_.fate == Fate::open && running_.clock == clock.pid()) {
+    if (open_on(clock)) {
       add(running_.index);
     }
   }

@@ -5,6 +5,13 @@
 #include "support/text.h"
 
 namespace orrery::core {
+namespace {
+
+void count_call(Progress& progress, Time due) {
+  progress = {due, progress.calls + (progress.calls < endless - 1 ? 1 : 0)};
+}
+
+}  // namespace
 
 RunResult Engine::run_until(Time time, const RunOptions& options) {
   if (busy()) {
@@ -97,8 +104,7 @@ ORRERY_NOINLINE std::size_t Engine::run_simple_events(Wheel& wheel, Time limit,
     root.reading = top.time;
     enter(slot, top);
     events_.tag(index) = Tag::as(tag, Tag::general);
-    wheel.pop();
-    if (wheel.time_to_prefetch()) clocks_.prefetch(wheel);
+    clocks_.pop(wheel);
     invoke(slot);
     if (running_.fate == Fate::open) [[likely]] {
       events_.discard(index, tag);
@@ -140,16 +146,15 @@ template <bool Watched>
 ORRERY_INLINE void Engine::fire(ClockNode& clock, const Entry& entry) {
   Slot& slot = events_[entry.target];
   enter(slot, entry);
-  Extra::Facts* facts = nullptr;
-  if (slot.has_extra()) {
-    facts = &events_.extra(slot).facts;
-    running_.member.family = facts->family;
+  if (entry.is_simple()) {
+    events_.tag(entry.target) = Tag::as(entry.stamp, Tag::general);
+  } else if (slot.stride == 0 && slot.has_extra()) {
+    const Extra::Facts& facts = events_.extra(slot).facts;
+    running_.member.family = facts.family;
     // Its clock was moved out from under the one that it held.
-    if (facts->holding) [[unlikely]] {
+    if (facts.holding) [[unlikely]] {
       drop_hold(running_.pid());
     }
-  } else {
-    events_.tag(entry.target) = Tag::as(entry.stamp, Tag::general);
   }
 
   if constexpr (Watched) {
@@ -163,37 +168,58 @@ ORRERY_INLINE void Engine::fire(ClockNode& clock, const Entry& entry) {
 
   // The common endings come first. `conclude` does the rest.
   const bool open = running_.fate == Fate::open;
-  if (open && facts != nullptr && facts->repeats()) {
-    repeat(clock, slot, *facts);
-  } else if (open && facts == nullptr && slot.ops->destroy == nullptr && !clock.end_when_drained) {
+  if (open && slot.stride != 0 && slot.due < Slot::stride_limit) {
+    requeue(clock, slot, slot.due + Time(slot.stride));
+  } else if (open && running_repeats()) {
+    repeat(clock, slot);
+  } else if (open && !slot.has_extra() && slot.ops->destroy == nullptr && !clock.end_when_drained) {
     events_.discard(running_.index, running_.tag);
-  } else if (running_.fate != Fate::queued || facts != nullptr) {
+  } else if (running_.fate != Fate::queued) {
     conclude();
+  } else if (slot.has_extra() && !running_.held) {
+    // A call that only held a clock does not count.
+    count_call(events_.extra(slot).facts.progress, running_.due);
   }
 }
 
-ORRERY_INLINE void Engine::repeat(ClockNode& clock, Slot& slot, Extra::Facts& facts) {
-  ++facts.calls;
-  facts.previous = running_.due;
-  facts.family = 0;
-  slot.due = later(running_.due, facts.period);
+ORRERY_INLINE void Engine::requeue(ClockNode& clock, Slot& slot, Time due) {
+  slot.due = due;
   slot.order = sequencer_.next_like(slot.order);
-  clocks_.push(clock, {slot.due, slot.order, running_.index, running_.tag});
+  clocks_.push(clock, {due, slot.order, running_.index, running_.tag});
   // `ascend` makes the offer, unless the callback caused one already.
   if (clock.offered()) clocks_.offer(clock);
 }
 
-void Engine::conclude() {
-  Slot& slot = *running_.slot;
-  if (running_.fate == Fate::queued) {
-    // A call that only held a clock does not count.
-    if (slot.has_extra() && !running_.held) {
-      Extra::Facts& facts = events_.extra(slot).facts;
-      facts.calls += facts.calls < endless - 1 ? 1 : 0;
-      facts.previous = running_.due;
-    }
-    return;
+bool Engine::rearm(Time delay) {
+  if (running_.slot == nullptr || running_.fate != Fate::open || delay <= Time::zero()) {
+    return reschedule(running_.pid(), delay, false, {});
   }
+  Slot& slot = *running_.slot;
+  events_.break_stride(slot);
+  if (slot.has_extra()) events_.extra(slot).facts.family = 0;
+  running_.fate = Fate::queued;
+  running_.tag = Tag::as(running_.tag, Tag::general);
+  requeue(clocks_[index_of(running_.clock)], slot, later(running_.due, delay));
+  return true;
+}
+
+void Engine::repeat(ClockNode& clock, Slot& slot) {
+  events_.break_stride(slot);
+  Extra::Facts& facts = events_.extra(slot).facts;
+  count_call(facts.progress, slot.due);
+  facts.family = 0;
+  // A kind reads its `Extra` anyway, and a save finds it up to date.
+  if (facts.count == endless && facts.kind == no_index && facts.period <= Slot::longest_stride &&
+      slot.due < Slot::stride_limit) {
+    slot.stride = static_cast<std::uint32_t>(facts.period.count());
+  }
+  requeue(clock, slot, later(slot.due, facts.period));
+}
+
+// Ends the running event, unless its callback has queued it again.
+void Engine::conclude() {
+  if (running_.fate == Fate::queued) return;
+  Slot& slot = *running_.slot;
   if (running_.fate == Fate::open) end_event(running_.index, std::nullopt);
   running_.slot = nullptr;
   ended_.push_back({running_.pid(), slot.has_extra() ? EventStore::extra_index(slot) : no_index,

@@ -122,7 +122,7 @@ Pid Engine::add_event(ClockNode& clock, const Request& request, const detail::Wo
     Extra& extra = events_.ensure_extra(slot);
     extra.name.assign(request.name);
     extra.facts.period = request.period.value_or(Time::zero());
-    extra.facts.previous = now;
+    extra.facts.progress.previous = now;
     extra.facts.count = request.count;
     extra.facts.family = chained ? running_.member.family : 0;
     extra.facts.transient = request.transient;
@@ -172,6 +172,7 @@ bool Engine::reschedule(Pid pid, Time when, bool absolute, RescheduleOptions opt
     events_.ensure_extra(*slot);
   }
 
+  events_.break_stride(*slot);
   if (is_queued(*slot)) {
     events_.tag(index_of(pid)) = Tag::make(generation_of(pid), Tag::general);
     slot->order = no_order;
@@ -190,7 +191,7 @@ bool Engine::reschedule(Pid pid, Time when, bool absolute, RescheduleOptions opt
 }
 
 bool Engine::set_period(Pid pid, Time period) {
-  const Slot* const slot = events_.find(pid);
+  Slot* const slot = events_.find(pid);
   if (slot == nullptr) return false;
   if (!slot->has_extra() || events_.extra(*slot).facts.period == Time::zero()) {
     return refuse(absl::StatusCode::kFailedPrecondition, "set_period",
@@ -200,6 +201,7 @@ bool Engine::set_period(Pid pid, Time period) {
     return refuse(absl::StatusCode::kInvalidArgument, "set_period",
                   cat("the period is ", support::format_time(period), ", but must be positive"));
   }
+  events_.break_stride(*slot);
   events_.extra(*slot).facts.period = period;
   return true;
 }

@@ -7,6 +7,7 @@
 #include "orrery/event.h"
 #include "orrery/pid.h"
 #include "orrery/time.h"
+#include "support/builtins.h"
 #include "support/hash.h"
 
 namespace orrery::core {
@@ -53,16 +54,17 @@ struct Sequencer {
   Order next(Priority priority) { return next_like(make_order(priority, 0)); }
 
   /// With the priority of another order.
-  Order next_like(Order other) {
+  ORRERY_INLINE Order next_like(Order other) {
     std::uint64_t sequence = issued++;
     if (shuffle) [[unlikely]] {
-      sequence = permute(sequence, support::scramble(*shuffle));
+      sequence = permute(sequence, *shuffle);
     }
     return (other & ~sequence_mask) | sequence;
   }
 
   // Each step is reversible in 61 bits, so no two events get one number.
-  static constexpr std::uint64_t permute(std::uint64_t bits, std::uint64_t key) {
+  ORRERY_NOINLINE static std::uint64_t permute(std::uint64_t bits, std::uint64_t seed) {
+    const std::uint64_t key = support::scramble(seed);
     for (int round = 0; round < 3; ++round) {
       bits = ((bits + key) * multiplier) & sequence_mask;
       bits ^= bits >> 31U;

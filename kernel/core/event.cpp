@@ -8,10 +8,8 @@
 namespace orrery {
 namespace {
 
-const core::Extra* continuous(const core::EventStore& events, const core::Slot* slot) {
-  if (slot == nullptr || !slot->has_extra()) return nullptr;
-  const core::Extra& extra = events.extra(*slot);
-  return extra.facts.period == Time::zero() ? nullptr : &extra;
+bool continuous(const core::EventStore& events, const core::Slot* slot) {
+  return slot != nullptr && slot->has_extra() && events.extra(*slot).facts.period != Time::zero();
 }
 
 }  // namespace
@@ -30,13 +28,14 @@ std::string_view Event::name() const {
 }
 
 std::int64_t Event::call() const {
-  const core::Extra* const extra = continuous(engine_->events_, engine_->running_.slot);
-  return extra == nullptr ? 1 : extra->facts.calls + 1;
+  const core::Slot* const slot = engine_->running_.slot;
+  return continuous(engine_->events_, slot) ? engine_->events_.progress(*slot).calls + 1 : 1;
 }
 
 Time Event::elapsed() const {
-  const core::Extra* const extra = continuous(engine_->events_, engine_->running_.slot);
-  return extra == nullptr ? Time::zero() : now() - extra->facts.previous;
+  const core::Slot* const slot = engine_->running_.slot;
+  if (!continuous(engine_->events_, slot)) return Time::zero();
+  return now() - engine_->events_.progress(*slot).previous;
 }
 
 std::string_view Event::payload() const {
@@ -63,7 +62,7 @@ bool Event::set_payload(std::string_view payload) {
   return true;
 }
 
-bool Event::rearm(Duration delay) { return engine_->reschedule(pid(), delay.time(), false, {}); }
+bool Event::rearm(Duration delay) { return engine_->rearm(delay.time()); }
 
 bool Event::hold(const Clock& clock) {
   if (engine_->running_.slot == nullptr) {

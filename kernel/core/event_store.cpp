@@ -30,6 +30,13 @@ void EventStore::grow() {
   free_[free_count_++] = slots_.grow();
 }
 
+Progress EventStore::progress(const Slot& slot) const {
+  const Progress noted = extra(slot).facts.progress;
+  if (slot.stride == 0) return noted;
+  const Time previous = slot.due - Time(slot.stride);
+  return {previous, noted.calls + (previous - noted.previous) / Time(slot.stride)};
+}
+
 Extra& EventStore::ensure_extra(Slot& slot) {
   if (!slot.has_extra()) {
     const Index index = extras_.take();

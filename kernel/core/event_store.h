@@ -19,15 +19,21 @@ namespace orrery::core {
 /// One event, in one cache line. A plain one-shot event needs nothing else.
 struct alignas(64) Slot {
   static constexpr std::uint32_t extra_flag = 0x8000'0000;
+  static constexpr Time longest_stride{std::numeric_limits<std::uint32_t>::max()};
+  /// Before this time, adding a stride cannot saturate.
+  static constexpr Time stride_limit = never - longest_stride;
 
   std::array<std::byte, detail::inline_capture_bytes> storage;
   /// In a vacant slot, null or with nothing to destroy.
   const detail::CallbackOps* ops = nullptr;
-  /// Tells the event's queue entry from those it had before it was rescheduled.
+  /// Tells the event's queue entry from those it had before it was rescheduled or ended.
   Order order = no_order;
   Time due{};
   /// The event's clock; or its `Extra`, with `extra_flag`.
   std::uint32_t link = 0;
+  /// The period of an endless closure that is repeating undisturbed; otherwise zero. Such an event
+  /// runs without its `Extra`, whose `Progress` falls behind.
+  std::uint32_t stride = 0;
 
   [[nodiscard]] bool has_extra() const { return (link & extra_flag) != 0; }
 };
@@ -35,14 +41,19 @@ static_assert(sizeof(Slot) == 64);
 
 inline constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max();
 
+/// How far a continuous event has come.
+struct Progress {
+  /// The due time of the last call; before the first, the time of scheduling.
+  Time previous{};
+  std::int64_t calls = 0;
+};
+
 /// What only some events and clocks have. Running an event reads only the first cache line.
 struct alignas(64) Extra {
   struct Facts {
     /// Zero for a one-shot event.
     Time period{};
-    /// The due time of the last call; before the first, the time of scheduling.
-    Time previous{};
-    std::int64_t calls = 0;
+    Progress progress;
     std::int64_t count = endless;
     /// The `ZeroDelayGuard` family, or zero.
     std::uint64_t family = 0;
@@ -57,7 +68,9 @@ struct alignas(64) Extra {
     bool holding = false;
 
     /// Whether a call follows the one that is running.
-    [[nodiscard]] bool repeats() const { return period != Time::zero() && calls < count - 1; }
+    [[nodiscard]] bool repeats() const {
+      return period != Time::zero() && progress.calls < count - 1;
+    }
   };
 
   Facts facts;
@@ -96,9 +109,9 @@ class EventStore {
     const std::uint64_t tag = std::uint64_t{generation_of(pid)} << 2U | Tag::simple;
     return !is_clock(pid) && index_of(pid) < size() && tags_[index_of(pid)] == tag;
   }
-  /// Whether an event's queue entry is still its own.
+  /// Whether the queue entry of an event that is not simple is still its own.
   [[nodiscard]] ORRERY_INLINE bool is_current(const Entry& entry) const {
-    return tags_[entry.target] == entry.stamp && slots_[entry.target].order == entry.order;
+    return slots_[entry.target].order == entry.order;
   }
 
   [[nodiscard]] bool has_free() const { return free_count_ != 0; }
@@ -116,10 +129,12 @@ class EventStore {
   /// Makes the pid and the queue entry stale. The callback stays until `give_back`.
   void end(Index index) {
     tags_[index] = Tag::ended(tags_[index]);
+    slots_[index].order = no_order;
     ++set_aside_;
   }
   void give_back(Index index) {
     slots_[index].ops = nullptr;
+    slots_[index].stride = 0;
     --set_aside_;
     add_free(index, tags_[index]);
   }
@@ -134,6 +149,14 @@ class EventStore {
   [[nodiscard]] static Index extra_index(const Slot& slot) { return slot.link & ~Slot::extra_flag; }
   [[nodiscard]] Index clock_of(const Slot& slot) const {
     return slot.has_extra() ? extra(slot).facts.clock : slot.link;
+  }
+  /// Of an event that has an `Extra`.
+  [[nodiscard]] Progress progress(const Slot& slot) const;
+  /// Ends an event's stride, if it has one. Call it before changing its time or its facts.
+  ORRERY_INLINE void break_stride(Slot& slot) {
+    if (slot.stride == 0) return;
+    extra(slot).facts.progress = progress(slot);
+    slot.stride = 0;
   }
   /// Gives the event an `Extra` if it has none.
   Extra& ensure_extra(Slot& slot);

@@ -82,10 +82,8 @@ class Archivist::Capture {
   void add_events(const ClockNode& clock, ClockPosition position) {
     entries_.clear();
     clocks_.list_events(clock, entries_);
-    const Engine::Running& running = engine_.running_;
-    if (running.slot != nullptr && running.fate == Engine::Fate::open &&
-        running.clock == clock.pid()) {
-      if (std::optional<Entry> next = engine_.next_call(running.index)) {
+    if (engine_.open_on(clock)) {
+      if (std::optional<Entry> next = engine_.next_call(engine_.running_.index)) {
         Sequencer sequencer = engine_.sequencer_;
         next->order = sequencer.next(priority_of(next->order));
         image_.sequences_issued = sequencer.issued;
@@ -119,8 +117,8 @@ class Archivist::Capture {
     if (facts.period != Time::zero()) {
       const bool in_call = &slot == engine_.running_.slot && !engine_.running_.held;
       saved.period = facts.period;
-      saved.previous = in_call ? engine_.running_.due : facts.previous;
-      saved.calls = facts.calls + (in_call ? 1 : 0);
+      saved.previous = in_call ? engine_.running_.due : facts.progress.previous;
+      saved.calls = facts.progress.calls + (in_call ? 1 : 0);
       saved.count = facts.count == endless ? 0 : facts.count;
     }
     if (image_.whole && engine_.is_queued(slot)) {

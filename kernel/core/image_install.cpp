@@ -106,8 +106,7 @@ class Archivist::Install {
     Extra& extra = events_.extra(slot);
     extra.name.assign(saved.name);
     extra.facts.period = saved.period;
-    extra.facts.previous = saved.previous;
-    extra.facts.calls = saved.calls;
+    extra.facts.progress = {saved.previous, saved.calls};
     extra.facts.count = saved.count == 0 ? endless : saved.count;
     extra.facts.family = image_.whole ? saved.family : 0;
     engine_.enqueue(clock, index, slot, saved.due, order);

@@ -49,16 +49,17 @@ void Archivist::list_missed(Pid clock, std::vector<Pid>& missed) const {
 }
 
 bool Archivist::skip_calls(Pid pid) const {
-  const Slot& slot = engine_->events_[index_of(pid)];
+  Slot& slot = engine_->events_[index_of(pid)];
   if (!slot.has_extra()) return false;
+  engine_->events_.break_stride(slot);
   Extra::Facts& facts = engine_->events_.extra(slot).facts;
   if (facts.period == Time::zero()) return false;
   const Time now = engine_->clocks_.exact(engine_->clocks_[facts.clock]);
   const std::int64_t later_calls = (now - slot.due) / facts.period;
-  if (later_calls >= facts.count - facts.calls - 1) return false;
-  facts.calls += later_calls + 1;
-  facts.previous = slot.due + later_calls * facts.period;
-  return engine_->reschedule(pid, later(facts.previous, facts.period), true, {});
+  Progress& progress = facts.progress;
+  if (later_calls >= facts.count - progress.calls - 1) return false;
+  progress = {slot.due + later_calls * facts.period, progress.calls + later_calls + 1};
+  return engine_->reschedule(pid, later(progress.previous, facts.period), true, {});
 }
 
 }  // namespace orrery::core

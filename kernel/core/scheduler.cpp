@@ -89,6 +89,12 @@ bool Scheduler::cancel(Pid pid) {
   return (engine != nullptr && engine->try_cancel(pid)) || cancel_in_full(root_, pid);
 }
 
+bool Scheduler::cancel(Pid pid, CancelOptions options) {
+  Engine* const engine = Engine::of(root_);
+  if (engine == nullptr) return false;
+  return options.quiet ? engine->cancel_quietly({&pid, 1}) : engine->cancel(pid, options.reason);
+}
+
 bool Scheduler::reschedule(Pid pid, Duration delay, RescheduleOptions options) {
   Engine* const engine = Engine::of(root_);
   return engine != nullptr && engine->reschedule(pid, delay.time(), false, options);
@@ -141,9 +147,9 @@ bool Scheduler::add_kind(std::string_view name, absl::AnyInvocable<void(Event&)>
          engine->add_kind({std::string(name), std::move(handler), std::move(options)});
 }
 
-bool Scheduler::has_kind(std::string_view name) const {
+std::optional<KindOptions> Scheduler::find_kind(std::string_view name) const {
   const Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->has_kind(name);
+  return engine == nullptr ? std::nullopt : engine->find_kind(name);
 }
 
 bool Scheduler::remove_kind(std::string_view name) {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <memory>
 #include <new>
-#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -39,10 +38,9 @@ class Table {
   }
 
  private:
-  static constexpr Index page_items = sizeof(T) > 256 ? 64 : 256;
+  static constexpr Index page_items = sizeof(T) > 256 ? 32 : 256;
   static constexpr std::size_t page_bytes = page_items * sizeof(T);
-  static constexpr std::size_t most_slab_pages =
-      std::lcm(page_bytes, support::huge_page_bytes) / page_bytes;
+  static constexpr std::size_t most_slab_pages = support::huge_page_bytes / page_bytes;
 
   struct Release {
     std::align_val_t alignment;
@@ -57,9 +55,10 @@ class Table {
     }
     const bool huge = count == most_slab_pages;
     const std::align_val_t alignment{huge ? support::huge_page_bytes : alignof(T)};
-    Slab slab(static_cast<T*>(::operator new(count * page_bytes, alignment)), Release{alignment});
+    const std::size_t bytes = huge ? support::huge_page_bytes : count * page_bytes;
+    Slab slab(static_cast<T*>(::operator new(bytes, alignment)), Release{alignment});
     T* const first = slabs_.emplace_back(std::move(slab)).get();
-    if (huge) support::prefer_huge_pages(first, count * page_bytes);
+    if (huge) support::prefer_huge_pages(first, bytes);
     for (std::size_t page = 0; page < count; ++page) pages_.push_back(first + page * page_items);
   }
 

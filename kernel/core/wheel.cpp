@@ -7,9 +7,6 @@
 namespace orrery::core {
 namespace {
 
-/// From this size on, the events no longer fit the second-level cache.
-constexpr std::size_t large = 4096;
-
 /// The most entries that are moved to make room in the run.
 constexpr std::size_t most_moved = 256;
 

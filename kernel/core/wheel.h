@@ -30,9 +30,12 @@ struct QueueMemory {
 /// into the run, or if that is long, into a heap beside it.
 class Wheel {
  public:
-  /// A large wheel keeps three batches of its run in view, for prefetching.
+  /// From this many entries on, their events no longer fit the second-level cache.
+  static constexpr std::size_t large = 4096;
+  /// A large wheel keeps four batches of its run in view, one for each link that a `Scout` follows
+  /// from an actor's offer to its event's extra.
   static constexpr std::size_t batch = 16;
-  static constexpr std::size_t lookahead = 3 * batch;
+  static constexpr std::size_t lookahead = 4 * batch;
 
   explicit Wheel(QueueMemory& memory);
   Wheel(const Wheel&) = delete;
@@ -80,11 +83,11 @@ class Wheel {
   /// Removes what `top()` has just returned.
   ORRERY_INLINE void pop() { ++next_; }
 
-  /// Call after each `pop`. True once in each `batch` of them, if the wheel is too large for the
-  /// cache and has `lookahead` entries `upcoming`.
+  /// Call after each `pop`. True once in each `batch` of them, if the wheel is large and has a
+  /// batch `coming_into_view`.
   ORRERY_INLINE bool time_to_prefetch() { return next_ < look_until_ && ++pops_ % batch == 0; }
-  [[nodiscard]] std::span<const Entry, lookahead> upcoming() const {
-    return std::span<const Entry, lookahead>(next_, lookahead);
+  [[nodiscard]] std::span<const Entry> coming_into_view() const {
+    return {next_ + lookahead - batch, batch};
   }
 
   template <class Visit>

@@ -233,7 +233,7 @@ absl::StatusOr<CalendarFile> parse_calendar(std::string_view bytes,
   const JsonNode node = choose(JsonNode(**document, status), options.name);
   Spec spec = read_spec(node);
   if (!status.ok()) return status;
-  const absl::StatusOr<Calendar> calendar = Calendar::make(std::move(spec));
+  const absl::StatusOr<Calendar> calendar = Calendar::create(std::move(spec));
   if (!calendar.ok()) return calendar.status();
 
   CalendarFile file{*calendar};

@@ -13,6 +13,25 @@ constexpr std::string_view ended = "cannot wait for the date: the game clock has
 
 }  // namespace
 
+/// The schedule's callback. It learns of a cancel by being destroyed, since no hook is called when
+/// a `GameClock` is.
+class DateWait::Listener {
+ public:
+  explicit Listener(std::shared_ptr<DateWait*> wait) : wait_(std::move(wait)) {}
+  Listener(Listener&&) noexcept = default;
+  Listener& operator=(Listener&&) = delete;
+  ~Listener() {
+    if (wait_ != nullptr && *wait_ != nullptr && (*wait_)->pid_) (*wait_)->on_cancelled();
+  }
+
+  void operator()(const Date& date) const {
+    if (*wait_ != nullptr) (*wait_)->arrive(date);
+  }
+
+ private:
+  std::shared_ptr<DateWait*> wait_;
+};
+
 DateWait::DateWait(GameClock& game, When when)
     : game_(&game), clock_(game.clock()), when_(std::move(when)) {}
 
@@ -28,15 +47,8 @@ void DateWait::begin() {
     return;
   }
   listener_ = std::make_shared<DateWait*>(this);
-  const auto on_date = [listener = listener_](const Date& date) {
-    if (*listener != nullptr) (*listener)->arrive(date);
-  };
-  const auto on_cancel = [listener = listener_](CancelReason /*reason*/) {
-    if (*listener != nullptr) (*listener)->on_cancelled();
-  };
   // Whether a save may go ahead is for the script's own event to say.
-  pid_ = game_->on(when_, on_date,
-                   {.name = "orrery.until", .transient = true, .on_cancel = on_cancel});
+  pid_ = game_->on(when_, Listener(listener_), {.name = "orrery.until", .transient = true});
   if (!pid_) fail("cannot wait for the date: its schedule was refused");
 }
 

@@ -4,6 +4,7 @@
 
 #include "orrery/scheduler.h"
 #include "orrery/script.h"
+#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery {
@@ -19,20 +20,12 @@ namespace detail {
 void throw_broken(std::string_view why) { throw BrokenWait(why); }
 
 Fault::~Fault() {
-  if (!unseen_.ok()) report(clock_, unseen_);
+  if (!unseen_.ok()) support::report(clock_.scheduler(), unseen_);
 }
 
 void Fault::deliver() {
   unseen_ = absl::OkStatus();
   std::rethrow_exception(error_);
-}
-
-void report(const Clock& clock, const absl::Status& error) {
-  if (Scheduler* const world = clock.scheduler()) {
-    world->report(error);
-  } else {
-    support::print_error(error);
-  }
 }
 
 }  // namespace detail

@@ -29,7 +29,4 @@ class Fault {
   absl::Status unseen_;
 };
 
-/// Tells the clock's scheduler, or prints the error if there is none to tell.
-void report(const Clock& clock, const absl::Status& error);
-
 }  // namespace orrery::detail

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "actor/stage.h"
 #include "orrery/scheduler.h"
 #include "orrery/script.h"
 #include "script/fault.h"
 #include "support/builtins.h"
+#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery::detail {
@@ -26,7 +26,7 @@ absl::Status refusal(const ScriptOptions& options, std::string_view why) {
 }  // namespace
 
 /// The event's capture.
-class Process::Callback {
+class Process::Callback : public Prefetching {
  public:
   explicit Callback(std::shared_ptr<Process> process) : process_(std::move(process)) {}
   Callback(Callback&&) noexcept = default;
@@ -35,10 +35,20 @@ class Process::Callback {
     if (process_ != nullptr) process_->on_event_ended();
   }
 
-  void operator()(Event& event) const { process_->step(event); }
+  void operator()(Event& event) { frame_ = process_->step(event); }
+
+  void prefetch() const {
+    support::prefetch(&process_->top_);
+    support::prefetch(&process_->faults_);
+    support::prefetch(frame_, usual_frame_bytes);
+  }
 
  private:
+  static constexpr std::size_t usual_frame_bytes = 192;
+
   std::shared_ptr<Process> process_;
+  /// Only a hint, kept here so that it can be fetched along with the process and not after it.
+  const void* frame_ = process_.get();
 };
 
 Process::Process(Base base) : base_(base) {}
@@ -48,9 +58,10 @@ bool Process::start(const Clock& clock, Frame* frame, const ScriptOptions& optio
   top_ = frame;
   Callback callback(share());
   if (frame == nullptr) {
-    report(clock, refusal(options, "the script is empty: it was moved from"));
+    support::report(clock.scheduler(), refusal(options, "the script is empty: it was moved from"));
   } else if (!clock.alive()) {
-    report(clock, refusal(options, clock ? "the clock has ended" : "the clock is null"));
+    support::report(clock.scheduler(),
+                    refusal(options, clock ? "the clock has ended" : "the clock is null"));
   } else {
     frame->process = this;
     clock_ = clock;
@@ -67,11 +78,9 @@ bool Process::start(const Actor& actor, Frame* frame, const ScriptOptions& optio
   if (const Clock clock = actor.clock()) return start(clock, frame, options);
   top_ = frame;
   unwind();
-  const std::shared_ptr<actor::Stage> stage = actor::Stage::of(actor);
-  const Scheduler* const world = stage == nullptr ? nullptr : stage->scheduler();
-  report(world == nullptr ? Clock() : world->root(),
-         refusal(options,
-                 actor ? support::cat("there is no actor ", actor.id()) : "the actor is null"));
+  support::report(actor.scheduler(),
+                  refusal(options, actor ? support::cat("there is no actor ", actor.id())
+                                         : "the actor is null"));
   return false;
 }
 
@@ -95,10 +104,13 @@ void Process::start_branch(Wait& owner, Frame* frame) {
   }
 }
 
-ORRERY_INLINE void Process::step(Event& event) {
+// Returns the address of the frame that was resumed last, which may be gone.
+ORRERY_INLINE const void* Process::step(Event& event) {
+  const void* frame = this;
   running_ = true;
   const bool slept = wait_ == nullptr && owner_ == nullptr && !woken_;
   for (bool resume = slept || prepare(event); resume; resume = serve(event)) {
+    frame = top_->coroutine.address();
     top_->coroutine.resume();
     if (request_ == Request::sleep && !faulted()) [[likely]] {
       rearm(event, delay_);
@@ -106,6 +118,7 @@ ORRERY_INLINE void Process::step(Event& event) {
     }
   }
   running_ = false;
+  return frame;
 }
 
 // Returns whether the top frame is to be resumed, as do `serve` and `settle`.

@@ -64,7 +64,7 @@ class Loader {
 
   template <class Saved>
   absl::Status check_kind(const Saved& saved, std::string_view noun) {
-    if (world_.has_kind(saved.kind)) return absl::OkStatus();
+    if (world_.find_kind(saved.kind)) return absl::OkStatus();
     if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
     unknown_kinds_.insert(saved.kind);
     doomed_.push_back(saved.pid);

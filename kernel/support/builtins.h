@@ -2,6 +2,8 @@
 
 // Every compiler built-in and attribute that the kernel uses. None changes a result.
 
+#include <cstddef>
+
 #if defined(__GNUC__)
 #define ORRERY_INLINE __attribute__((always_inline)) inline
 #define ORRERY_NOINLINE __attribute__((noinline))
@@ -19,6 +21,12 @@ ORRERY_INLINE void prefetch([[maybe_unused]] const void* address) {
   // calls.
   __asm__ volatile("");
 #endif
+}
+
+ORRERY_INLINE void prefetch(const void* address, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += 64) {
+    prefetch(static_cast<const std::byte*>(address) + offset);
+  }
 }
 
 }  // namespace orrery::support

@@ -4,9 +4,19 @@
 #include <string_view>
 
 #include "orrery/clock.h"
+#include "orrery/scheduler.h"
 #include "support/text.h"
 
 namespace orrery::support {
+
+/// Tells the scheduler's error handler, or without a scheduler, standard error.
+inline void report(Scheduler* world, const absl::Status& error) {
+  if (world != nullptr) {
+    world->report(error);
+  } else {
+    print_error(error);
+  }
+}
 
 /// For a destructor, which cannot refuse: the other thread would go on using what is destroyed.
 inline void require_own_thread(const Clock& clock, std::string_view what) {

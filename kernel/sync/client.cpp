@@ -42,16 +42,6 @@ absl::Status check(const SyncOptions& options) {
   return status;
 }
 
-/// Defines a kind that no other client has. Removing it ends a clock without calling any hook.
-std::string define_own_kind(Scheduler& world) {
-  for (std::size_t number = 0;; ++number) {
-    std::string name = support::cat("orrery.sync.", number);
-    if (world.has_kind(name)) continue;
-    world.define_kind(name, [] {});
-    return name;
-  }
-}
-
 absl::Status unusable() {
   return absl::FailedPreconditionError(
       "the sync client was refused, has ended or belongs to another thread");
@@ -67,9 +57,7 @@ class SyncClient::State {
         tolerance_{std::int64_t{options_.max_skew_ppm} * 1000, options_.resolution.time()},
         origin_(origin),
         root_(world.root()),
-        kind_(define_own_kind(world)),
-        outer_(world.add_clock(
-            {.name = "orrery.sync", .start = world.now(), .transient = true, .kind = {kind_}})),
+        outer_(world.add_clock({.name = "orrery.sync", .start = world.now(), .transient = true})),
         prober_(outer_, options_),
         steering_(outer_, options_) {}
 
@@ -86,7 +74,8 @@ class SyncClient::State {
 
   void end() const {
     support::require_own_thread(root_, "a SyncClient");
-    if (Scheduler* const scheduler = root_.scheduler()) scheduler->remove_kind(kind_);
+    if (Scheduler* const scheduler = root_.scheduler())
+      scheduler->cancel(outer_.pid(), {.quiet = true});
   }
 
   std::string request(Time sent) {
@@ -200,7 +189,6 @@ class SyncClient::State {
   sync::Tolerance tolerance_;
   Time origin_;
   Clock root_;
-  std::string kind_;
   /// Reads what the root does, and holds the client's events and its clock.
   Clock outer_;
   sync::Prober prober_;

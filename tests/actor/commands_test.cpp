@@ -153,7 +153,7 @@ TEST_F(Commands, TimersFollowTheZoneOrByChoiceTheSpeed) {
   EXPECT_EQ(log, "cpc");
   world.cancel(level.pid());
   EXPECT_FALSE(actors.find(0));
-  EXPECT_EQ(actors.size(), 1U);
+  EXPECT_EQ(actors.all().size(), 1U);
 }
 
 TEST_F(Commands, APlayerInsertsReordersAndCancels) {

@@ -252,7 +252,7 @@ TEST_F(CActors, BadOptionsLeaveThemDisabled) {
   int destroyed = 0;
   refused(
       orrery_enable_actors(world, WITH(OrreryActorsOptions, .normal_speed = -1), &destroyed, count),
-      ORRERY_FAILED_PRECONDITION, "normal_speed is -1");
+      ORRERY_INVALID_ARGUMENT, "normal_speed is -1");
   EXPECT_EQ(destroyed, 1);
   start();
   refused(orrery_add_actor(world, 0, nullptr), ORRERY_FAILED_PRECONDITION, "already an actor");

@@ -17,7 +17,7 @@ namespace {
 
 using Spec = CalendarSpec;
 
-Calendar made(Spec spec) { return Calendar::make(std::move(spec)).value(); }
+Calendar made(Spec spec) { return Calendar::create(std::move(spec)).value(); }
 
 Calendar changed(const std::function<void(Spec&)>& change) {
   Spec spec = Calendar().spec();
@@ -165,10 +165,10 @@ TEST(Calendar, ABadDescriptionIsRefusedByField) {
   const auto after = [](const std::function<void(Spec&)>& change) {
     Spec spec = Calendar().spec();
     change(spec);
-    return Calendar::make(spec).status();
+    return Calendar::create(spec).status();
   };
-  EXPECT_THAT(Calendar::make({}), FailsWith("months: there must be at least one"));
-  EXPECT_THAT(Calendar::make({.months = {{"Void", 0}}}), FailsWith("days in a year is 0"));
+  EXPECT_THAT(Calendar::create({}), FailsWith("months: there must be at least one"));
+  EXPECT_THAT(Calendar::create({.months = {{"Void", 0}}}), FailsWith("days in a year is 0"));
   EXPECT_THAT(after([](Spec& s) { s.months[1].days = -3; }),
               FailsWith("months[1] ('February'): days is -3"));
   EXPECT_THAT(after([](Spec& s) { s.months[0].days = 50'000; }), FailsWith("seconds in a year"));

@@ -418,6 +418,21 @@ TEST_F(GameClockLife, AScheduleThatDestroysItIsNotToldEither) {
   EXPECT_EQ(log, "");
 }
 
+TEST_F(GameClockLife, AKindsOwnHookIsToldWhyItsScheduleEnded) {
+  std::vector<std::tuple<Pid, std::string, CancelReason>> told;
+  const auto tell = [&](Pid pid, std::string_view payload, CancelReason reason) {
+    told.emplace_back(pid, payload, reason);
+  };
+  world.define_kind("toll", [] {}, {.on_cancel = tell});
+  GameClock game(world.root());
+  const Pid daily = game.on(Every::day, Kind{"toll", "daily"});
+  const Pid once = game.on(Date{1, 2, 1}, Kind{"toll", "once"});
+  world.cancel(daily);
+  ASSERT_TRUE(game.set_date({1, 3, 1}).ok());
+  EXPECT_THAT(told, ElementsAre(std::tuple(daily, "daily", CancelReason::cancelled),
+                                std::tuple(once, "once", CancelReason::skipped)));
+}
+
 TEST_F(GameClockLife, CancellingItsClockStillCallsHooks) {
   GameClock game(world.root());
   game.on(Every::hour, [] {}, {.on_cancel = [&](CancelReason) { log += "hook"; }});
@@ -431,16 +446,6 @@ TEST_F(GameClockLife, DestroyingItEndsAHoldFromBeneathIt) {
   ASSERT_EQ(world.run_for(5s).reason, StopReason::waiting);
   game.reset();
   EXPECT_EQ(world.run_for(5s).reason, StopReason::reached);
-}
-
-TEST_F(GameClockLife, DestroyingItEndsAScriptsWaitAndCallsNoOtherHook) {
-  auto game = std::make_unique<GameClock>(world.root());
-  const Clock clock = game->clock();
-  const auto hook = [&](CancelReason) { log += clock.alive() ? "early" : "told"; };
-  game->on(Every::day, [] {}, {.name = "orrery.until", .on_cancel = hook});
-  game->on(Every::day, [] {}, {.name = "until", .on_cancel = hook});
-  game.reset();
-  EXPECT_EQ(log, "told");
 }
 
 TEST_F(GameClockLife, AnotherThreadIsToldWhyItCannotSetTheDate) {

@@ -33,7 +33,7 @@ struct Program {
 Calendar with_sunrise(int hour) {
   CalendarSpec spec = Calendar().spec();
   spec.seasons = {{"All", 1, 1, hour * 3600}};
-  return Calendar::make(spec).value();
+  return Calendar::create(spec).value();
 }
 
 TEST(SavedGameClock, AnHourlyChimeSavedAtHalfPastRingsOnceAtEleven) {
@@ -135,7 +135,7 @@ TEST(SavedGameClock, SchedulesFollowAnEditedSky) {
   CalendarSpec moonless = Calendar().spec();
   moonless.moons.clear();
   before.game.on(Every::full_moon, Kind{"chime"});
-  Program dark({.calendar = *Calendar::make(moonless)});
+  Program dark({.calendar = *Calendar::create(moonless)});
   EXPECT_THAT(load(dark.world, *save(before.world)), FailsWith("no moon that turns full"));
 }
 

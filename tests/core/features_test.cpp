@@ -51,6 +51,39 @@ TEST_F(Continuous, ANewPeriodAppliesFromTheNextRepeat) {
               ElementsAre(HasSubstr("not continuous"), HasSubstr("must be positive")));
 }
 
+TEST_F(Continuous, AnEndlessOneKnowsItsCallsThroughEveryDisturbance) {
+  std::vector<std::pair<std::int64_t, Time>> seen;
+  const Pid pid = world.every(10s, [&](Event& event) {
+    seen.emplace_back(event.call(), event.elapsed());
+    if (event.call() == 120) event.rearm(1s);
+    if (seen.size() == 130) event.hold(world.root());
+  });
+  world.run_until(1000s);
+  world.reschedule(pid, 3s);
+  world.run_until(1093s);
+  world.set_period(pid, 7s);
+  ASSERT_EQ(world.run_until(2000s).reason, StopReason::waiting);
+  world.release(pid);
+  world.run({.budget = 4});
+
+  std::vector<std::pair<std::int64_t, Time>> expected;
+  for (std::int64_t call = 1; call <= 133; ++call) {
+    const Time period = call <= 111 ? 10s : 7s;
+    expected.emplace_back(call, call == 101 ? 3s : call == 121 ? 1s : period);
+    if (call == 130) expected.push_back(expected.back());
+  }
+  EXPECT_EQ(seen, expected);
+}
+
+TEST_F(Continuous, AnEndlessOneIsParkedAtTheEndOfTime) {
+  world.run_until(never - 3h - 1us);
+  std::int64_t last_call = 0;
+  const Pid pid = world.every(10min, [&](Event& event) { last_call = event.call(); });
+  world.run();
+  EXPECT_EQ(last_call, 18);
+  EXPECT_EQ(world.remaining(pid), never);
+}
+
 TEST_F(Continuous, CountsAsPendingDuringItsOwnCall) {
   world.add_clock({.rate = 2})
       .every(10s,
@@ -170,6 +203,40 @@ TEST_F(Clocks, ASpellEndsWhenDrainedAndSaysSo) {
   world.cancel(level.pid());
   EXPECT_THAT(reasons, ElementsAre(CancelReason::drained, CancelReason::clock_ended,
                                    CancelReason::cancelled));
+}
+
+TEST_F(Clocks, CanBeCancelledWithAReasonOrQuietly) {
+  std::vector<CancelReason> told;
+  const CancelHook hook = [&](CancelReason reason) { told.push_back(reason); };
+  const auto capture = std::make_shared<int>();
+  const auto add = [&] {
+    const Clock clock = world.add_clock({.on_cancel = hook});
+    clock.after(1s, [capture] {}, {.on_cancel = hook});
+    return clock.pid();
+  };
+  const Pid first = add();
+  EXPECT_TRUE(world.cancel(first, {.quiet = true}));
+  EXPECT_FALSE(world.cancel(first, {.quiet = true}));
+  EXPECT_EQ(capture.use_count(), 1);
+  EXPECT_THAT(told, IsEmpty());
+  EXPECT_TRUE(world.cancel(add(), {.reason = CancelReason::skipped}));
+  EXPECT_THAT(told, ElementsAre(CancelReason::clock_ended, CancelReason::skipped));
+}
+
+// Large enough for the kernel to look ahead, at events that are then cancelled or replaced.
+TEST_F(Clocks, ThousandsInZonesEachGetEveryTurn) {
+  constexpr std::size_t count = 6000;
+  const std::array zones{world.root(), world.add_clock(), world.add_clock()};
+  std::vector<int> turns(count);
+  std::vector<Clock> entities;
+  for (std::size_t id = 0; id < count; ++id) {
+    entities.push_back(zones.at(id % 5 < 4 ? 0 : 1 + id % 2).add_clock());
+    entities.back().add_clock({.rate = 2}).every(2s, [&, id] {
+      if (++turns[id] == 2 && id % 40 == 0) world.cancel(entities[id + 30].pid());
+    });
+  }
+  world.run_until(5s);
+  for (std::size_t id = 0; id < count; ++id) ASSERT_EQ(turns[id], id % 40 == 30 ? 1 : 5) << id;
 }
 
 TEST_F(Clocks, NestToTheStatedDepthAndNoFurther) {

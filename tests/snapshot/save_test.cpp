@@ -159,7 +159,7 @@ TEST_F(Saving, UnknownThingsFailTheLoadUntouchedOrAreDroppedAndReported) {
 
   EXPECT_THAT(carry_over({.if_unknown = IfUnknown::drop}).dropped,
               ElementsAre(HasSubstr("'curse'"), HasSubstr("'dig'"), HasSubstr("'orrery.random'")));
-  EXPECT_FALSE(copy.has_kind("curse"));
+  EXPECT_FALSE(copy.find_kind("curse"));
   copy.run();
   EXPECT_EQ(log, "nod!");
 }

@@ -94,7 +94,7 @@ class RandomProgram {
     NaiveWorld::EventSpec spec{.delay = delay(), .priority = below(3) == 0 ? below(7) : 3};
     if (below(4) == 0) {
       spec.period = 1 + below(2 * scale_);
-      spec.count = below(8) == 0 ? 200 : 1 + below(6);
+      spec.count = below(6) == 0 ? pick<std::int64_t>({200, INT64_MAX}) : 1 + below(6);
     }
     const int clock = any_clock();
     see("schedule", world_.schedule(++last_event_, clock, spec));

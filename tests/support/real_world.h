@@ -55,7 +55,10 @@ class RealWorld {
     return static_cast<bool>(events_[id]);
   }
 
-  bool reschedule(int id, Micros delay) { return world_->reschedule(events_[id], Time(delay)); }
+  bool reschedule(int id, Micros delay) {
+    if (running_ != nullptr && running_->pid() == events_[id]) return running_->rearm(Time(delay));
+    return world_->reschedule(events_[id], Time(delay));
+  }
   bool cancel(int id) { return world_->cancel(events_[id]); }
   bool cancel_clock(int id) { return world_->cancel(clocks_[id]); }
   bool set_rate(int id, int num, int den) { return clock(id) && clock(id).set_rate({num, den}); }
@@ -87,6 +90,7 @@ class RealWorld {
     if (id % 3 == 0) static_cast<void>(world_->next_due());
     if (id % 7 == 0) static_cast<void>(event.clock().find("event"));
     on_event_(id);
+    running_ = nullptr;
   }
 
   template <class Work>

@@ -21,7 +21,12 @@ struct CallbackOps {
   void (*invoke)(void* storage, Event& event);
   /// Null when there is nothing to do, which keeps a cancel free of indirect calls.
   void (*destroy)(void* storage) noexcept;
+  /// Null unless the callback is `Prefetching`.
+  void (*prefetch)(const void* storage) noexcept;
 };
+
+/// The base of a callback whose `prefetch()` starts to load what a call will read.
+struct Prefetching {};
 
 template <class Fn>
 void call(Fn& callback, Event& event) {
@@ -56,8 +61,19 @@ void destroy_stored(void* storage) noexcept {
 }
 
 template <class Fn>
-inline constexpr CallbackOps ops_for{
-    &invoke_stored<Fn>, std::is_trivially_destructible_v<Fn> ? nullptr : &destroy_stored<Fn>};
+constexpr CallbackOps make_ops() {
+  CallbackOps ops{&invoke_stored<Fn>, nullptr, nullptr};
+  if constexpr (!std::is_trivially_destructible_v<Fn>) ops.destroy = &destroy_stored<Fn>;
+  if constexpr (std::is_base_of_v<Prefetching, Fn>) {
+    ops.prefetch = [](const void* storage) noexcept {
+      std::launder(static_cast<const Fn*>(storage))->prefetch();
+    };
+  }
+  return ops;
+}
+
+template <class Fn>
+inline constexpr CallbackOps ops_for = make_ops<Fn>();
 
 /// Whether an event can be queued first and its callback built in the slot afterwards.
 template <class W, class Fn = std::decay_t<W>>

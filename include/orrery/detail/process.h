@@ -117,7 +117,7 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   virtual void keep_result(Frame& frame) = 0;
 
   // process.cpp: stepping.
-  void step(Event& event);
+  const void* step(Event& event);
   bool prepare(Event& event);
   bool serve(Event& event);
   bool settle(Event& event);
