@@ -38,7 +38,7 @@ std::vector<Coming> forecast(const Game& game, std::size_t most) {
 
   std::vector<Coming> coming;
   // The preview covers every actor, so ask for enough that plenty is left once the unseen are out.
-  for (const orrery::Turn& next : game.actors.preview(2 * most * game.actors.size(), turn)) {
+  for (const orrery::Turn& next : game.actors.preview(2 * most * game.actors.all().size(), turn)) {
     if (std::ranges::count(shown, next.actor.id()) == 0) continue;
     coming.push_back({What::action, next.actor.id(), next.time - game.world.now()});
   }

@@ -17,7 +17,7 @@ constexpr orrery::Time sky_time_a_turn = std::chrono::minutes(3);
 
 // With no seasons, the sun rises at 06:00 and sets at 18:00 every day.
 orrery::Calendar calendar() {
-  return orrery::Calendar::make({.months = {{"Quest", 1000}}}).value();
+  return orrery::Calendar::create({.months = {{"Quest", 1000}}}).value();
 }
 
 char plan_glyph(const Plan& plan, Point at) {

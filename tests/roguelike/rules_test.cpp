@@ -72,10 +72,10 @@ TEST(Bomb, BurnsForFourTurnsAndSparesWhoeverIsThreeStepsAway) {
   player.type("bll");
   EXPECT_EQ(player.shown({1, 1}), '1');
   EXPECT_THAT(player.screen(), HasSubstr("Fuse 1"));
-  EXPECT_EQ(player.game.actors.size(), 3U);
+  EXPECT_EQ(player.game.actors.all().size(), 3U);
   player.type("l");
   EXPECT_THAT(player.screen(), HasSubstr("The bomb explodes! The zombie dies."));
-  EXPECT_EQ(player.game.actors.size(), 2U);
+  EXPECT_EQ(player.game.actors.all().size(), 2U);
   EXPECT_EQ(player.health(), 20);
   const Map& map = player.game.state.here().map;
   EXPECT_EQ((map[{1, 2}]), Tile::floor);
@@ -165,7 +165,7 @@ TEST(Sky, NightHidesTheRuinsAndBringsAWraithUntilDawn) {
   EXPECT_THAT(player.screen(), HasSubstr("Day 1, 19:00, night"));
   EXPECT_EQ(player.shown({11, 1}), '.');
   player.wait(219);
-  EXPECT_EQ(player.game.actors.size(), 3U);
+  EXPECT_EQ(player.game.actors.all().size(), 3U);
   player.wait(1);
   EXPECT_THAT(player.screen(), HasSubstr("Day 2, 06:00, dawn"));
   EXPECT_EQ(player.shown({6, 1}), '.');
