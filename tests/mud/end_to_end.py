@@ -1,6 +1,7 @@
 """Tests the real samples/mud. The arguments are the program, and then unittest's."""
 
 import contextlib
+import pathlib
 import resource
 import shutil
 import signal
@@ -8,7 +9,9 @@ import socket
 import struct
 import unittest
 
-from harness import MudTest, eventually
+from harness import PROGRAM, MudTest, eventually
+
+SPEECH = b"say " + b"x" * 500 + b"\n"
 
 
 class Playing(MudTest):
@@ -153,12 +156,28 @@ class Limits(MudTest):
     def test_a_client_that_never_reads_is_cut_off(self):
         self.start()
         self.join(b"Deaf", receive_buffer=4096)
-        for _ in range(40):
+
+        def talker_is_alone():
             talker = self.join(b"Talker")
-            talker.send((b"say " + b"x" * 500 + b"\n") * 80 + b"who\nquit\n")
-            if b"Playing now (1): Talker." in talker.rest():
-                return
-        self.fail("1.6 MB went unread, and the client is still there")
+            talker.send(SPEECH * 90 + b"who\nquit\n")
+            return b"Playing now (1): Talker." in talker.rest()
+
+        eventually(talker_is_alone)
+
+    def test_a_shouting_crowd_cannot_cut_off_a_client_that_reads(self):
+        self.start()
+        ann = self.join(b"Ann", receive_buffer=4096)
+        for _ in range(16):
+            talker = self.join(b"Talker")
+            talker.send(SPEECH * 90 + b"quit\n")
+            talker.rest()
+        ann.expect(rb"you miss some of it")
+
+        def ann_hears_herself():
+            ann.send(b"say still here\n")
+            return b"still here" in ann.expect(rb"(?s).+")
+
+        eventually(ann_hears_herself)
 
     def test_a_reset_in_mid_command_frees_the_name(self):
         self.start()
@@ -193,6 +212,8 @@ class Limits(MudTest):
 
     @unittest.skipUnless(hasattr(resource, "prlimit"), "needs prlimit")
     def test_accepting_resumes_after_descriptors_run_out(self):
+        if b"__ubsan_vptr_type_cache" in pathlib.Path(PROGRAM).read_bytes():
+            self.skipTest("UBSan needs descriptors of its own to check a virtual call")
         self.start()
         ann = self.join(b"Ann")
         ann.who()

@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_format.h>
 
-#include <boost/asio/write.hpp>
 #include <utility>
 
 namespace mud {
@@ -16,7 +15,7 @@ Connection::Connection(ConnectionId id, tcp::socket socket, const Input& input,
                        std::function<void()> on_closed)
     : id_(id),
       socket_(std::move(socket)),
-      linger_timer_(socket_.get_executor()),
+      close_timer_(socket_.get_executor()),
       input_(input),
       on_closed_(std::move(on_closed)) {}
 
@@ -39,8 +38,7 @@ void Connection::send(std::string_view text) { send_bytes(to_telnet(text)); }
 void Connection::finish() {
   if (std::exchange(finishing_, true)) return;
   end_input();
-  linger_timer_.expires_after(linger);
-  linger_timer_.async_wait([self = shared_from_this()](const error_code&) { self->close(); });
+  close_after(linger);
   write();
 }
 
@@ -86,34 +84,49 @@ bool Connection::take(std::string_view bytes) {
   return true;
 }
 
+// A client can fall behind through no fault of its own, when a crowd shouts at it. So it only
+// misses some text, unless it has stopped reading altogether.
 void Connection::send_bytes(std::string_view bytes) {
+  constexpr std::string_view notice = "(Too much is going on, and you miss some of it.)\r\n";
   if (finishing_) return;
-  unsent_ += bytes;
-  if (writing_.size() + unsent_.size() > max_unsent_bytes) {
-    close();
+  if (writing_.size() + unsent_.size() + bytes.size() <= max_unsent_bytes) {
+    unsent_ += bytes;
   } else {
-    write();
+    if (!unsent_.ends_with(notice)) unsent_ += notice;
+    if (!std::exchange(stalled_, true)) close_after(max_stall);
   }
+  write();
 }
 
 void Connection::write() {
   if (!writing_.empty()) return;
   if (!unsent_.empty()) {
     writing_.swap(unsent_);
-    boost::asio::async_write(socket_, boost::asio::buffer(writing_),
-                             [self = shared_from_this()](const error_code& error, std::size_t) {
-                               self->writing_.clear();
-                               if (error) {
-                                 self->close();
-                               } else {
-                                 self->write();
-                               }
-                             });
+    socket_.async_write_some(boost::asio::buffer(writing_),
+                             std::bind_front(&Connection::on_written, shared_from_this()));
   } else if (finishing_) {
     error_code error;
     socket_.shutdown(tcp::socket::shutdown_send, error);
     if (error || client_finished_) close();
   }
+}
+
+void Connection::on_written(const error_code& error, std::size_t size) {
+  if (error) {
+    close();
+    return;
+  }
+  if (std::exchange(stalled_, false) && !finishing_) close_timer_.cancel();
+  unsent_.insert(0, writing_, size);
+  writing_.clear();
+  write();
+}
+
+void Connection::close_after(std::chrono::seconds delay) {
+  close_timer_.expires_after(delay);
+  close_timer_.async_wait([self = shared_from_this()](const error_code& cancelled) {
+    if (!cancelled) self->close();
+  });
 }
 
 void Connection::end_input() {
@@ -126,7 +139,7 @@ void Connection::close() {
   end_input();
   error_code ignored;
   socket_.close(ignored);
-  linger_timer_.cancel();
+  close_timer_.cancel();
   on_closed_();
 }
 

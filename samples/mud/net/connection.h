@@ -20,7 +20,7 @@ namespace mud {
 /// network's thread.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  /// A client that falls further behind than this is cut off.
+  /// A client that falls further behind than this misses text, and is told so.
   static constexpr std::size_t max_unsent_bytes = std::size_t{512} * 1024;
 
   Connection(ConnectionId id, boost::asio::ip::tcp::socket socket, const Input& input,
@@ -34,6 +34,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   /// How long `finish` waits for the client.
   static constexpr std::chrono::seconds linger{1};
+  /// How long a client that is missing text may read nothing.
+  static constexpr std::chrono::seconds max_stall{3};
   /// Left alone, the kernel would hide megabytes for a client that never reads.
   static constexpr int kernel_buffer_bytes = 64 * 1024;
 
@@ -42,12 +44,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   [[nodiscard]] bool take(std::string_view bytes);
   void send_bytes(std::string_view bytes);
   void write();
+  void on_written(const boost::system::error_code& error, std::size_t size);
+  void close_after(std::chrono::seconds delay);
   void end_input();
   void close();
 
   ConnectionId id_;
   boost::asio::ip::tcp::socket socket_;
-  boost::asio::steady_timer linger_timer_;
+  boost::asio::steady_timer close_timer_;
   const Input& input_;
   std::function<void()> on_closed_;
 
@@ -58,6 +62,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   std::string writing_;
   std::string unsent_;
+  bool stalled_ = false;
   bool input_ended_ = false;
   bool client_finished_ = false;
   bool finishing_ = false;

@@ -60,7 +60,7 @@ class AsioServer final : public Server {
   void send(ConnectionId id, std::string_view text) override {
     const std::scoped_lock lock(mutex_);
     std::string& waiting = mail_for(id).text;
-    // Past the limit, delivery will cut the client off, so there is no use in keeping more.
+    // Past the limit, the connection will drop it, so there is no use in keeping more.
     if (waiting.size() <= Connection::max_unsent_bytes) waiting.append(text).push_back('\n');
   }
 
