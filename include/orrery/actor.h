@@ -57,8 +57,10 @@ struct QueueEntry {
   std::string args{};
   CommandState state = CommandState::waiting;
   /// The root time at which its effect lands, or its last stage runs, if speeds stay as they are
-  /// and nothing before it repeats or adds stages. It is `never` if suspended or frozen.
+  /// and nothing before it repeats. It is `never` if suspended or frozen.
   Time finish{};
+  /// What is left of its wind-up and stages, in the actor's own time.
+  Time left{};
 };
 
 /// A handle to something that has a speed and does commands one at a time.
@@ -89,8 +91,7 @@ class ORRERY_API Actor {
   /// Ends its commands and timers. Safe from inside any of them.
   bool remove() const;
 
-  /// Checks a command and queues it, or says why not in words for the player. An immediate command
-  /// runs now, and gives a null pid.
+  /// Checks a command and queues it, or says why not in words for the player. An unknown command is `kNotFound` and a full queue `kResourceExhausted`. An immediate command runs now, and gives a null pid.
   absl::StatusOr<Pid> submit(std::string_view command, std::string_view args = {},
                              SubmitOptions options = {}) const;
 
@@ -98,8 +99,8 @@ class ORRERY_API Actor {
 
   /// Cancels a command of this actor, and no other's. A recovery already owed still stands.
   bool cancel(Pid command) const;
-  /// As typed by a player: an entry's number, or a command's name for the earliest match.
-  absl::Status cancel(std::string_view number_or_name) const;
+  /// As typed by a player: an entry's number, or a command's name for the earliest match. Returns the entry as it was, or `absl::StatusCode::kNotFound`.
+  absl::StatusOr<QueueEntry> cancel(std::string_view number_or_name) const;
   /// Cancels every command and returns how many that was.
   std::size_t clear() const;
   /// Moves a command that is not in progress; `position` is as in `SubmitOptions`.
@@ -108,7 +109,7 @@ class ORRERY_API Actor {
   /// Disturbs the command in progress, as its `if_interrupted` says, and returns its pid; null if
   /// nothing changed. A suspended command keeps its progress, and the rest of the queue passes it.
   Pid interrupt() const;
-  /// Makes a suspended command the next to go on.
+  /// Makes a suspended command the next to go on. Its entry check is not made again.
   bool resume(Pid command) const;
 
   /// Stops the actor's commands for `duration` of its own time from now, keeping their progress.

@@ -48,6 +48,11 @@ struct ActorOptions {
   std::string_view name{};
 };
 
+struct PreviewOptions {
+  /// Whether to list an actor, such as one that the player can see; all by default.
+  std::function<bool(const Actor&)> only{};
+};
+
 struct Turn {
   Actor actor{};
   /// In root time.
@@ -88,7 +93,7 @@ class ORRERY_API Actors {
 
   /// The next `count` turns of automatic and turn-based actors, if speeds stay as they are and
   /// each action not yet chosen takes `cost`. The turn of an actor that is waiting comes first.
-  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Duration cost) const;
+  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Duration cost, const PreviewOptions& options = {}) const;
 
   /// A submission that can be posted to a `Runner` from any thread, and recorded for replay.
   [[nodiscard]] static Input input(ActorId id, std::string_view command,

@@ -6,20 +6,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "orrery/detail/export.h"
+#include "orrery/detail/packable.h"
 #include "orrery/pid.h"
 #include "orrery/time.h"
 
 namespace orrery {
 
-/// Writes integers, enums, times, pids and strings as bytes that read the same on every machine,
-/// for payloads and saved game state. An integer can be read back as any type of the same
-/// signedness that holds its value.
+/// Writes values as bytes that read the same on every machine, for payloads and saved game state.
+///
+/// It takes integers, enums, times, pids and strings; optionals, tuples, arrays and ordered
+/// containers of what it takes; and any type that lists its members:
+///
+///     static auto fields(auto& self) { return std::tie(self.x, self.y); }
+///
+/// An integer can be read back as any type of the same signedness that holds its value.
 class ORRERY_API ByteWriter {
  public:
   template <class... Values>
@@ -45,6 +54,24 @@ class ORRERY_API ByteWriter {
     requires std::is_enum_v<Enum>
   void put(Enum value) {
     put(static_cast<std::underlying_type_t<Enum>>(value));
+  }
+  template <class Value>
+  void put(const std::optional<Value>& value) {
+    put(value.has_value());
+    if (value) put(*value);
+  }
+  template <detail::TupleLike Tuple>
+  void put(const Tuple& tuple) {
+    std::apply([this](const auto&... items) { this->write(items...); }, tuple);
+  }
+  template <detail::OrderedContainer Items>
+  void put(const Items& items) {
+    put(items.size());
+    for (const auto& item : items) put(item);
+  }
+  template <detail::HasFields Value>
+  void put(const Value& value) {
+    put(Value::fields(value));
   }
   void put(Time time) { put_signed(time.count()); }
   void put(Pid pid) { put_unsigned(pid.value()); }
@@ -95,6 +122,31 @@ class ORRERY_API ByteReader {
     get(number);
     value = static_cast<Enum>(number);
   }
+  template <class Value>
+  void get(std::optional<Value>& value) {
+    bool present = false;
+    get(present);
+    value.reset();
+    if (present) get(value.emplace());
+  }
+  template <detail::TupleLike Tuple>
+  void get(Tuple& tuple) {
+    std::apply([this](auto&... items) { this->read(items...); }, tuple);
+  }
+  template <detail::OrderedContainer Items>
+  void get(Items& items) {
+    items.clear();
+    for (std::size_t count = read_count(); count > 0; --count) {
+      typename detail::ItemOf<Items>::Type item{};
+      if (!read(item)) return;
+      items.insert(items.end(), std::move(item));
+    }
+  }
+  template <detail::HasFields Value>
+  void get(Value& value) {
+    auto fields = Value::fields(value);
+    get(fields);
+  }
   void get(Time& time) { time = Time(get_signed(Time::min().count(), Time::max().count())); }
   void get(Pid& pid) { pid = Pid(get_unsigned(std::numeric_limits<std::uint64_t>::max())); }
   void get(std::string_view& text);
@@ -119,6 +171,18 @@ template <class... Values>
   ByteReader reader(bytes);
   reader.read(values...);
   return reader.finish();
+}
+
+/// As `unpack`, for a game's own payloads: `auto [victim, damage] = unpack_as<int, int>(bytes)`.
+/// One type gives one value. Bad bytes throw `std::invalid_argument`, which in a callback is
+/// reported and ends the event.
+template <class First, class... Others>
+[[nodiscard]] auto unpack_as(std::string_view bytes) {
+  std::conditional_t<sizeof...(Others) == 0, First, std::tuple<First, Others...>> values{};
+  if (const absl::Status status = unpack(bytes, values); !status.ok()) {
+    throw std::invalid_argument("cannot unpack: " + std::string(status.message()));
+  }
+  return values;
 }
 
 }  // namespace orrery

@@ -84,7 +84,7 @@ class ORRERY_API Clock {
     return add_every(period.time(), detail::WorkRef(std::forward<W>(work)), options);
   }
 
-  [[nodiscard]] Clock add_clock(const ClockOptions& options = {}) const;
+  Clock add_clock(const ClockOptions& options = {}) const;
 
   /// While an event runs, its clock reads the event's due time and each clock above reads the time
   /// of the offer. Otherwise a clock reads its exact time, rounded down.

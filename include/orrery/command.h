@@ -105,6 +105,8 @@ struct Command {
   IfInterrupted if_interrupted = IfInterrupted::suspend;
   /// Out of character: it runs inside `submit`, takes no time and bypasses the queue.
   bool immediate = false;
+  /// How long the stages that its effect adds will take. It only informs the queue view.
+  Cost expected_stages{};
 };
 
 }  // namespace orrery

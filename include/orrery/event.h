@@ -89,6 +89,8 @@ struct EventInfo {
   bool transient = false;
   /// Whether it holds a clock for input.
   bool holding = false;
+  /// The calls still to come, this one included. Empty if it is endless.
+  std::optional<std::int64_t> calls_left = 1;
 };
 
 /// The running event, as its callback sees it. It and its views are valid until the callback

@@ -62,9 +62,13 @@ class ORRERY_API Runner {
   void pause();
   void resume();
 
-  /// Runs `work(world)` on the runner's thread. An exception from it goes to the error handler.
-  /// Fails if the inbox is full or the runner has stopped.
+  /// Runs `work(world)` or `work()` on the runner's thread. An exception from it goes to the error handler. Fails if the inbox is full or the runner has stopped.
   absl::Status post(absl::AnyInvocable<void(Scheduler&)> work, IfFull if_full = IfFull::fail);
+  template <std::invocable F>
+    requires(!std::invocable<F, Scheduler&>)
+  absl::Status post(F work, IfFull if_full = IfFull::fail) {
+    return post(IgnoringWorld<F>{std::move(work)}, if_full);
+  }
 
   /// Gives `Scheduler::input` an input, which unlike a closure can be recorded and replayed.
   absl::Status post(Input input, IfFull if_full = IfFull::fail);
@@ -83,11 +87,23 @@ class ORRERY_API Runner {
         std::make_exception_ptr(std::runtime_error(std::string(status.message()))));
     return refusal.get_future();
   }
+  template <std::invocable F>
+    requires(!std::invocable<F, Scheduler&>)
+  [[nodiscard]] auto call(F work, IfFull if_full = IfFull::fail) {
+    return call(IgnoringWorld<F>{std::move(work)}, if_full);
+  }
 
   [[nodiscard]] Lag lag() const;
 
  private:
   class Thread;
+
+  template <class F>
+  struct IgnoringWorld {
+    F work;
+    decltype(auto) operator()(Scheduler& /*world*/) { return work(); }
+  };
+
   std::unique_ptr<Thread> thread_;
 };
 

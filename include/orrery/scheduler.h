@@ -77,7 +77,7 @@ class ORRERY_API Scheduler {
   Pid every(Duration period, W&& work, const RepeatOptions& options = {}) {
     return root_.every(period, std::forward<W>(work), options);
   }
-  [[nodiscard]] Clock add_clock(const ClockOptions& options = {}) {
+  Clock add_clock(const ClockOptions& options = {}) {
     return root_.add_clock(options);
   }
 

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,7 +35,7 @@ enum class IfUnknown : std::uint8_t { fail, drop };
 struct LoadOptions {
   IfUnknown if_unknown = IfUnknown::fail;
   /// Given the game's own state after every other check and before anything changes. An error
-  /// from it fails the load.
+  /// from it fails the load; otherwise the load succeeds, so it may put that state in place.
   std::function<absl::Status(std::string_view data)> accept_data{};
 };
 
@@ -59,6 +60,12 @@ struct Loaded {
 /// pending one fails the load. A failed load changes nothing.
 ORRERY_API absl::StatusOr<Loaded> load(Scheduler& world, std::string_view bytes,
                                        const LoadOptions& options = {});
+
+/// Reads a file and loads it. The result is empty if there is no such file, so that a first start
+/// cannot be mistaken for a damaged save. An error names the path.
+ORRERY_API absl::StatusOr<std::optional<Loaded>> load_file(Scheduler& world,
+                                                           const std::filesystem::path& path,
+                                                           const LoadOptions& options = {});
 
 /// As `save`, for one clock and what is beneath it; for an actor, pass `Actor::timers()`. The clock
 /// stays in the world until you cancel it.

@@ -104,17 +104,20 @@ bool Actor::cancel(Pid command) const {
   return target && target.stage->cancel(Actor(*this), command);
 }
 
-absl::Status Actor::cancel(std::string_view number_or_name) const {
-  const Target target = look_up(*this);
-  if (!target) return missing(*this);
+absl::StatusOr<QueueEntry> Actor::cancel(std::string_view number_or_name) const {
+  // The view comes first, since it runs the game's costs, which may do anything.
+  const Actor self = *this;
+  const std::vector<QueueEntry> entries = queue();
+  const Target target = look_up(self);
+  if (!target) return missing(self);
   int number = 0;
   const bool numeric = absl::SimpleAtoi(support::view(number_or_name), &number);
   const Record& record = *target.record;
-  const auto found = std::ranges::find_if(record.queue, [&](const Entry& entry) {
+  const auto found = std::ranges::find_if(entries, [&](const QueueEntry& entry) {
     if (record.acting && entry.pid == record.current) return false;
-    return entry.definition->name == number_or_name || (numeric && entry.number == number);
+    return entry.name == number_or_name || (numeric && entry.number == number);
   });
-  if (found != record.queue.end() && cancel(found->pid)) return absl::OkStatus();
+  if (found != entries.end() && self.cancel(found->pid)) return *found;
   return absl::NotFoundError(support::cat("there is no ", numeric ? "entry " : "command ",
                                           support::quote(number_or_name), " in the queue"));
 }

@@ -21,12 +21,19 @@ int next_number(Record& record, std::size_t cap) {
   return record.last_number;
 }
 
-/// How much of its parent's time a clock needs for its last event, counting only the next call of a
-/// continuous one. A halted clock is taken to go on now, which can miss the wait for one check.
+/// When an event's last call is due; for an endless one, its next.
+Time last_due(const EventInfo& event) {
+  const std::int64_t repeats = event.calls_left.value_or(1) - 1;
+  if (repeats == 0 || !event.period) return event.due;
+  return repeats > never / *event.period ? never : later(event.due, repeats * *event.period);
+}
+
+/// How much of its parent's time a clock needs for its last event. A halted clock is taken to go on
+/// now, which can miss the wait for one check.
 Time time_left(const Clock& clock) {
   const Clock parent = clock.parent();
-  const std::vector<EventInfo> events = clock.events();
-  Time last = events.empty() ? clock.now() : events.back().due;
+  Time last = clock.now();
+  for (const EventInfo& event : clock.events()) last = std::max(last, last_due(event));
   for (const Clock& child : clock.children()) {
     last = std::max(last, later(clock.now(), time_left(child)));
   }
@@ -185,6 +192,17 @@ void Stage::delay_until(const Actor& actor, Time time) {
   }
 }
 
+Time Stage::work_left(const Record& record, const Entry& entry, const Action& action) {
+  const Scheduler* const world = record.clock.scheduler();
+  if (world == nullptr) return never;
+  if (const Clock stages = world->find_clock(entry.stages)) return time_left(stages);
+  const Command& command = entry.definition->command;
+  std::optional<Time> wind_up = entry.left;
+  if (entry.pid == record.current) wind_up = world->remaining(entry.pid).value_or(Time::zero());
+  if (!wind_up) wind_up = std::max(command.wind_up.of(action), Time::zero());
+  return later(*wind_up, command.expected_stages.of(action));
+}
+
 Stage::Forecast Stage::forecast(const Actor& actor) {
   const Record* const record = find(actor);
   if (record == nullptr) return {};
@@ -193,24 +211,21 @@ Stage::Forecast Stage::forecast(const Actor& actor) {
   const Scheduler& world = *scheduler();
   Forecast forecast{{}, now.turn ? now.ready_at : now.clock.now()};
   Time& time = forecast.free_at;
+  // A fast clock can read later than an event that has yet to run, and what follows counts from that.
+  if (const std::optional<EventInfo> event = world.info(now.current)) time = std::min(time, event->due);
   for (const Entry& entry : now.queue) {
     CommandState state = CommandState::waiting;
     if (entry.started && &entry == now.queue.data()) state = CommandState::in_progress;
     if (entry.suspended) state = CommandState::suspended;
     QueueEntry& line = forecast.entries.emplace_back(
         QueueEntry{entry.pid, entry.number, entry.definition->name, entry.args, state, never});
-    if (entry.suspended) continue;
 
     const Command& command = entry.definition->command;
     const Action action = action_for(actor, entry);
     guarded(actor, action.name(), [&] {
-      if (const Clock stages = world.find_clock(entry.stages)) {
-        time = later(time, time_left(stages));
-      } else if (entry.pid != now.current) {
-        time = later(time, entry.left ? *entry.left : command.wind_up.of(action));
-      } else if (const std::optional<EventInfo> event = world.info(entry.pid)) {
-        time = event->due;
-      }
+      line.left = work_left(now, entry, action);
+      if (entry.suspended) return;
+      time = later(time, line.left);
       line.finish = now.clock.due_on(time, world.root());
       time = later(time, entry.stages ? entry.recovery : command.recovery.of(action));
     }).IgnoreError();

@@ -78,7 +78,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   void stop_waiting(const Record& record);
   [[nodiscard]] std::vector<Actor> waiting() const;
   Actor next(Time limit);
-  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Time cost);
+  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Time cost, const PreviewOptions& options);
 
   // section.cpp
 
@@ -115,6 +115,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   // queue.cpp
   absl::Status run_immediate(Action& action, const Command& command, const OnDone& on_done);
   void halt(Record& record) const;
+  [[nodiscard]] static Time work_left(const Record& record, const Entry& entry, const Action& action);
   [[nodiscard]] Forecast forecast(const Actor& actor);
   void on_submit(Event& event);
 

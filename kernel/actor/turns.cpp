@@ -1,3 +1,4 @@
+#include <functional>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -114,9 +115,10 @@ Actor Stage::next(Time limit) {
   return actors.empty() ? Actor() : actors.front();
 }
 
-std::vector<Turn> Stage::preview(std::size_t count, Time cost) {
+std::vector<Turn> Stage::preview(std::size_t count, Time cost, const PreviewOptions& options) {
   std::vector<Actor> takers = all();
   std::erase_if(takers, [&](const Actor& each) { return find(each)->control == Control::queued; });
+  if (options.only) std::erase_if(takers, std::not_fn(options.only));
 
   std::priority_queue<Coming, std::vector<Coming>, std::greater<>> coming;
   std::uint64_t last_sequence = 0;

@@ -134,7 +134,7 @@ OrreryStatus orrery_actor_submit(OrreryScheduler* world, OrreryActorId actor, co
 OrreryStatus orrery_actor_cancel(OrreryScheduler* world, OrreryActorId actor,
                                  const char* number_or_name) {
   return guard(world, __func__, [&](Call& call) {
-    return call.actor(actor, Use::query).cancel(text(number_or_name));
+    return call.actor(actor, Use::query).cancel(text(number_or_name)).status();
   });
 }
 

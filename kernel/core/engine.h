@@ -246,6 +246,8 @@ class Engine {
   }
   /// The entry of an event's next call; empty for a running event with none to come.
   [[nodiscard]] std::optional<Entry> next_call(Index index) const;
+  /// Of a continuous event that has a call to come; empty if it is endless.
+  [[nodiscard]] std::optional<std::int64_t> calls_left(const Slot& slot) const;
   [[nodiscard]] std::string_view name_of(const Extra& extra) const;
   [[nodiscard]] std::string_view name_of(const Slot& slot) const;
   /// The next calls of the clock's events of that name, in firing order, in `scratch_`.

@@ -25,6 +25,14 @@ std::optional<Entry> Engine::next_call(Index index) const {
                0};
 }
 
+std::optional<std::int64_t> Engine::calls_left(const Slot& slot) const {
+  const Extra::Facts& facts = events_.extra(slot).facts;
+  if (facts.count == endless) return std::nullopt;
+  const bool in_call = &slot == running_.slot && !running_.held;
+  // Rescheduling a last call gives it one more.
+  return std::max<std::int64_t>(facts.count - facts.progress.calls - (in_call ? 1 : 0), 1);
+}
+
 std::size_t Engine::pending() const {
   const bool last_call =
       running_.slot != nullptr && running_.fate == Fate::open && !running_repeats();
@@ -67,7 +75,10 @@ std::optional<EventInfo> Engine::info(Pid pid) const {
                  .sequence = call->order & sequence_mask};
   if (slot->has_extra()) {
     const Extra& extra = events_.extra(*slot);
-    if (extra.facts.period != Time::zero()) info.period = extra.facts.period;
+    if (extra.facts.period != Time::zero()) {
+      info.period = extra.facts.period;
+      info.calls_left = calls_left(*slot);
+    }
     if (extra.facts.kind != no_index) info.kind = kinds_[extra.facts.kind].name;
     info.payload = extra.payload;
     info.transient = extra.facts.transient;

@@ -148,6 +148,16 @@ absl::StatusOr<Loaded> load(Scheduler& world, std::string_view bytes, const Load
   return load_beneath(world.root(), bytes, true, options);
 }
 
+absl::StatusOr<std::optional<Loaded>> load_file(Scheduler& world, const std::filesystem::path& path,
+                                                const LoadOptions& options) {
+  const absl::StatusOr<std::string> bytes = read_file(path);
+  if (absl::IsNotFound(bytes.status())) return std::optional<Loaded>();
+  if (!bytes.ok()) return bytes.status();
+  absl::StatusOr<Loaded> loaded = load(world, *bytes, options);
+  if (!loaded.ok()) return support::with_context(path.string(), loaded.status());
+  return std::optional(*std::move(loaded));
+}
+
 absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_view bytes,
                                     const LoadOptions& options) {
   return load_beneath(parent, bytes, false, options);

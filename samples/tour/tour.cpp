@@ -127,7 +127,7 @@ class Tour {
       goblin_here_ = false;
       say("The goblin slips away.");
     });
-    world_.at(34 * tick, [this, wizard] { world_.report(wizard.cancel("dance")); });
+    world_.at(34 * tick, [this, wizard] { world_.report(wizard.cancel("dance").status()); });
   }
 
   // Game time: a real second is a game minute.

@@ -151,6 +151,35 @@ TEST_F(Turns, TheSimplestLoopAndItsPreviewAgree) {
   EXPECT_EQ(std::ranges::count(log, '0'), 70);
 }
 
+TEST_F(Turns, APreviewCanBeOfSomeActorsOnly) {
+  const Actor slow = monster('A', 50);
+  monster('B', 400);
+  const std::vector<Turn> turns =
+      actors.preview(3, 1s, {.only = [&](const Actor& each) { return each == slow; }});
+  for (const Turn& turn : turns) times.push_back(turn.time);
+  EXPECT_THAT(times, ElementsAre(0s, 2s, 4s));
+}
+
+TEST_F(Turns, TheQueueViewForeseesStagesAndShowsWhatIsLeft) {
+  const auto cast = [&](Action& action) { action.add_clock().every(1s, stamp(), {.count = 4}); };
+  actors.define("cast", {.wind_up = 2s, .effect = cast, .expected_stages = 4s});
+  const Actor mage = actors.add('M');
+  queue(mage, "cast");
+  queue(mage, "dig", "north");
+  for (int second = 0; second < 6; ++second) {
+    EXPECT_THAT(finishes(mage), ElementsAre(6s, 16s)) << second;
+    EXPECT_EQ(mage.queue().front().left, 6s - world.now());
+    world.run_for(1s);
+  }
+  EXPECT_THAT(times, ElementsAre(3s, 4s, 5s, 6s));
+  world.run_for(3s);
+  mage.interrupt();
+  const absl::StatusOr<QueueEntry> cancelled = mage.cancel("dig");
+  ASSERT_TRUE(cancelled.ok());
+  EXPECT_EQ(cancelled->args, "north");
+  EXPECT_EQ(cancelled->left, 7s);
+}
+
 TEST_F(Turns, AMonsterThatDoesNothingSleepsUntilWoken) {
   think = [&](const Actor&) { stamp()(); };
   const Actor sleeper = monster('A', 100);

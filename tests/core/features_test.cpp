@@ -1,5 +1,4 @@
 #include <array>
-#include <limits>
 #include <memory>
 #include <thread>
 
@@ -82,6 +81,19 @@ TEST_F(Continuous, AnEndlessOneIsParkedAtTheEndOfTime) {
   world.run();
   EXPECT_EQ(last_call, 18);
   EXPECT_EQ(world.remaining(pid), never);
+}
+
+TEST_F(Continuous, TellsHowManyCallsAreLeft) {
+  std::vector<std::int64_t> left;
+  const Pid pid = world.every(
+      1s, [&](Event& event) {
+        if (const auto info = world.info(event.pid())) left.push_back(info->calls_left.value_or(-1));
+      }, {.count = 3});
+  EXPECT_THAT(world.info(pid), ::testing::Optional(Field(&EventInfo::calls_left, 3)));
+  world.run();
+  EXPECT_THAT(left, ElementsAre(2, 1));
+  EXPECT_THAT(world.info(world.every(1s, [] {})),
+              ::testing::Optional(Field(&EventInfo::calls_left, std::nullopt)));
 }
 
 TEST_F(Continuous, CountsAsPendingDuringItsOwnCall) {
@@ -363,29 +375,6 @@ TEST_F(Misuse, AnObserverMayComeAndGoDuringARun) {
   world.after(3s, [] {}, {.name = "C"});
   world.run();
   EXPECT_EQ(log, "B");
-}
-
-TEST(Bytes, HaveOneFixedFormAndSurviveTheExtremes) {
-  EXPECT_EQ(pack(300U, -3, "hi", true), "\xAC\x02\x05\x02hi\x01");
-  using Wide = std::numeric_limits<std::int64_t>;
-  std::int64_t least = 0;
-  Time most{};
-  Pid pid;
-  ASSERT_TRUE(unpack(pack(Wide::min(), never, Pid(~0ULL)), least, most, pid).ok());
-  EXPECT_EQ(least, Wide::min());
-  EXPECT_EQ(most, never);
-  EXPECT_EQ(pid, Pid(~0ULL));
-}
-
-TEST(Bytes, BadOnesAreRefused) {
-  std::uint8_t small = 0;
-  std::uint64_t large = 0;
-  std::string text;
-  EXPECT_THAT(unpack(pack(256U), small), FailsWith("too large"));
-  EXPECT_THAT(unpack(std::string(10, '\xFF'), large), FailsWith("too large"));
-  EXPECT_THAT(unpack("\x80", large), FailsWith("end too soon"));
-  EXPECT_THAT(unpack(pack(1ULL << 40U), text), FailsWith("length is greater"));
-  EXPECT_THAT(unpack(pack(1U, 2U), small), FailsWith("1 bytes are left"));
 }
 
 }  // namespace

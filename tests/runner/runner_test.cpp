@@ -310,5 +310,14 @@ TEST(RunnerReplay, ALiveThreadedRunReplaysToTheSameFingerprint) {
   EXPECT_EQ(world.now(), runner.world().now());
 }
 
+TEST(RunnerWork, NeedNotTakeTheWorld) {
+  Runner runner;
+  runner.start();
+  int count = 0;
+  ASSERT_TRUE(runner.post([&count, step = std::make_unique<int>(2)] { count += *step; }).ok());
+  ASSERT_TRUE(runner.post([&count](auto& /*world*/) { count *= 3; }).ok());
+  EXPECT_EQ(runner.call([&count] { return count; }).get(), 6);
+}
+
 }  // namespace
 }  // namespace orrery::test

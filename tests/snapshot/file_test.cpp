@@ -28,6 +28,15 @@ TEST(Format, AVersion1FileOpensAndCarriesOnAsItDidWhenItWasWritten) {
   EXPECT_EQ(scenario.log, read_file(FIXTURES "/version-1.log").value());
 }
 
+TEST(Format, LoadingAFileTellsAMissingOneFromOneThatNeedsMore) {
+  Scenario scenario(0);
+  EXPECT_TRUE(load_file(scenario.world, FIXTURES "/version-1.orrery").value().has_value());
+  Scheduler bare;
+  EXPECT_FALSE(load_file(bare, FIXTURES "/absent").value().has_value());
+  EXPECT_THAT(load_file(bare, FIXTURES "/version-1.orrery"),
+              FailsWith("version-1.orrery: cannot load"));
+}
+
 TEST(Format, EveryTruncationAndEveryFlippedByteIsRefused) {
   Scenario scenario(0);
   const std::string before = scenario.save();
