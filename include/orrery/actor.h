@@ -91,7 +91,9 @@ class ORRERY_API Actor {
   /// Ends its commands and timers. Safe from inside any of them.
   bool remove() const;
 
-  /// Checks a command and queues it, or says why not in words for the player. An unknown command is `kNotFound` and a full queue `kResourceExhausted`. An immediate command runs now, and gives a null pid.
+  /// Checks a command and queues it, or says why not in words for the player. An unknown command is
+  /// `kNotFound` and a full queue `kResourceExhausted`. An immediate command runs now, and gives a
+  /// null pid.
   absl::StatusOr<Pid> submit(std::string_view command, std::string_view args = {},
                              SubmitOptions options = {}) const;
 
@@ -99,7 +101,8 @@ class ORRERY_API Actor {
 
   /// Cancels a command of this actor, and no other's. A recovery already owed still stands.
   bool cancel(Pid command) const;
-  /// As typed by a player: an entry's number, or a command's name for the earliest match. Returns the entry as it was, or `absl::StatusCode::kNotFound`.
+  /// As typed by a player: an entry's number, or a command's name for the earliest match. Returns
+  /// the entry as it was, or `absl::StatusCode::kNotFound`.
   absl::StatusOr<QueueEntry> cancel(std::string_view number_or_name) const;
   /// Cancels every command and returns how many that was.
   std::size_t clear() const;

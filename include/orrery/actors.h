@@ -93,7 +93,8 @@ class ORRERY_API Actors {
 
   /// The next `count` turns of automatic and turn-based actors, if speeds stay as they are and
   /// each action not yet chosen takes `cost`. The turn of an actor that is waiting comes first.
-  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Duration cost, const PreviewOptions& options = {}) const;
+  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Duration cost,
+                                          const PreviewOptions& options = {}) const;
 
   /// A submission that can be posted to a `Runner` from any thread, and recorded for replay.
   [[nodiscard]] static Input input(ActorId id, std::string_view command,

@@ -62,7 +62,8 @@ class ORRERY_API Runner {
   void pause();
   void resume();
 
-  /// Runs `work(world)` or `work()` on the runner's thread. An exception from it goes to the error handler. Fails if the inbox is full or the runner has stopped.
+  /// Runs `work(world)` or `work()` on the runner's thread. An exception from it goes to the error
+  /// handler. Fails if the inbox is full or the runner has stopped.
   absl::Status post(absl::AnyInvocable<void(Scheduler&)> work, IfFull if_full = IfFull::fail);
   template <std::invocable F>
     requires(!std::invocable<F, Scheduler&>)

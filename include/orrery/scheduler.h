@@ -77,9 +77,7 @@ class ORRERY_API Scheduler {
   Pid every(Duration period, W&& work, const RepeatOptions& options = {}) {
     return root_.every(period, std::forward<W>(work), options);
   }
-  Clock add_clock(const ClockOptions& options = {}) {
-    return root_.add_clock(options);
-  }
+  Clock add_clock(const ClockOptions& options = {}) { return root_.add_clock(options); }
 
   // Running. A run from inside a callback or hook is refused.
 

@@ -36,7 +36,8 @@ std::vector<Actor> Actors::waiting() const { return stage_->waiting(); }
 
 Actor Actors::next(Deadline limit) { return std::shared_ptr(stage_)->next(limit.time()); }
 
-std::vector<Turn> Actors::preview(std::size_t count, Duration cost, const PreviewOptions& options) const {
+std::vector<Turn> Actors::preview(std::size_t count, Duration cost,
+                                  const PreviewOptions& options) const {
   return std::shared_ptr(stage_)->preview(count, cost.time(), options);
 }
 

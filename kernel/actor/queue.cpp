@@ -211,8 +211,10 @@ Stage::Forecast Stage::forecast(const Actor& actor) {
   const Scheduler& world = *scheduler();
   Forecast forecast{{}, now.turn ? now.ready_at : now.clock.now()};
   Time& time = forecast.free_at;
-  // A fast clock can read later than an event that has yet to run, and what follows counts from that.
-  if (const std::optional<EventInfo> event = world.info(now.current)) time = std::min(time, event->due);
+  // A fast clock can read later than an event that has yet to run, and what follows counts from
+  // that.
+  if (const std::optional<EventInfo> event = world.info(now.current))
+    time = std::min(time, event->due);
   for (const Entry& entry : now.queue) {
     CommandState state = CommandState::waiting;
     if (entry.started && &entry == now.queue.data()) state = CommandState::in_progress;

@@ -78,7 +78,8 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   void stop_waiting(const Record& record);
   [[nodiscard]] std::vector<Actor> waiting() const;
   Actor next(Time limit);
-  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Time cost, const PreviewOptions& options);
+  [[nodiscard]] std::vector<Turn> preview(std::size_t count, Time cost,
+                                          const PreviewOptions& options);
 
   // section.cpp
 
@@ -115,7 +116,8 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   // queue.cpp
   absl::Status run_immediate(Action& action, const Command& command, const OnDone& on_done);
   void halt(Record& record) const;
-  [[nodiscard]] static Time work_left(const Record& record, const Entry& entry, const Action& action);
+  [[nodiscard]] static Time work_left(const Record& record, const Entry& entry,
+                                      const Action& action);
   [[nodiscard]] Forecast forecast(const Actor& actor);
   void on_submit(Event& event);
 

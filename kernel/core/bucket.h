@@ -16,7 +16,7 @@ namespace orrery::core {
 /// An odd number of cache lines, so that the starts of many chunks do not compete for a few cache
 /// sets.
 struct alignas(64) Chunk {
-  static constexpr std::size_t capacity = 29;
+  static constexpr std::size_t capacity = 45;
 
   Chunk* next;
   std::array<Entry, capacity> entries;

@@ -50,12 +50,12 @@ absl::Status Host::run() {
     runner_.start();
     const absl::Cleanup stop_runner = [this] { runner_.stop(); };
     server_->run({
-        .on_open = [this](ConnectionId id) { post([this, id](auto&) { game_.connect(id); }); },
+        .on_open = [this](ConnectionId id) { post([this, id] { game_.connect(id); }); },
         .on_line =
             [this](ConnectionId id, std::string line) {
-              post([this, id, line = std::move(line)](auto&) { game_.receive(id, line); });
+              post([this, id, line = std::move(line)] { game_.receive(id, line); });
             },
-        .on_end = [this](ConnectionId id) { post([this, id](auto&) { game_.disconnect(id); }); },
+        .on_end = [this](ConnectionId id) { post([this, id] { game_.disconnect(id); }); },
     });
   }
   return autosave_ ? autosave_->save_now() : absl::OkStatus();
@@ -63,7 +63,7 @@ absl::Status Host::run() {
 
 // Waiting for room slows the clients down instead of losing their lines. It cannot deadlock, since
 // the game never waits for the network, and cannot fail, since the runner stops after the server.
-void Host::post(absl::AnyInvocable<void(orrery::Scheduler&)> work) {
+void Host::post(absl::AnyInvocable<void()> work) {
   runner_.post(std::move(work), orrery::IfFull::wait).IgnoreError();
 }
 

@@ -34,7 +34,7 @@ class Host {
 
   absl::Status start_game(const std::filesystem::path& save);
   absl::Status start_saving(const Options& options);
-  void post(absl::AnyInvocable<void(orrery::Scheduler&)> work);
+  void post(absl::AnyInvocable<void()> work);
 
   std::unique_ptr<Server> server_;
   orrery::Runner runner_;

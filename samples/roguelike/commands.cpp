@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <orrery/bytes.h>
+
 #include <absl/strings/str_format.h>
 
 #include "rules.h"
@@ -25,7 +27,7 @@ absl::Status require_chest(const State& state) {
 }
 
 Point destination(const State& state, const Action& move) {
-  return state.creatures.at(move.actor().id()).at + unpack_point(move.args());
+  return state.creatures.at(move.actor().id()).at + orrery::unpack_as<Point>(move.args());
 }
 
 void arrive(Game& game) {

@@ -37,9 +37,10 @@ std::vector<Coming> forecast(const Game& game, std::size_t most) {
   shown.push_back(hero_id);
 
   std::vector<Coming> coming;
-  // The preview covers every actor, so ask for enough that plenty is left once the unseen are out.
-  for (const orrery::Turn& next : game.actors.preview(2 * most * game.actors.all().size(), turn)) {
-    if (std::ranges::count(shown, next.actor.id()) == 0) continue;
+  const auto is_shown = [&](const orrery::Actor& each) {
+    return std::ranges::count(shown, each.id()) > 0;
+  };
+  for (const orrery::Turn& next : game.actors.preview(most, turn, {.only = is_shown})) {
     coming.push_back({What::action, next.actor.id(), next.time - game.world.now()});
   }
   // A timer goes ahead of the turns at the same instant, as its priority will make it.

@@ -1,6 +1,5 @@
 #include "game.h"
 
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -48,7 +47,7 @@ void Game::start() { start(generate(random["levels"])); }
 void Game::start(const Plans& plans) {
   std::vector<Creature> creatures;
   for (std::size_t level = 0; level < plans.size(); ++level) {
-    std::ignore = dungeon().add_clock({.name = level_names.at(level), .paused = level != ruins});
+    dungeon().add_clock({.name = level_names.at(level), .paused = level != ruins});
     for (const Point at : all_points()) {
       const char glyph = plan_glyph(plans.at(level), at);
       state.levels.at(level).map[at] = is_tile(glyph) ? static_cast<Tile>(glyph) : Tile::floor;

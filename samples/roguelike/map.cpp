@@ -1,7 +1,5 @@
 #include "map.h"
 
-#include <orrery/bytes.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <queue>
@@ -25,13 +23,6 @@ bool clear_ray(const Map& map, Point from, Point to) {
 }
 
 }  // namespace
-
-std::string pack_point(Point point) { return orrery::pack(point.x, point.y); }
-
-Point unpack_point(std::string_view bytes) {
-  Point point;
-  return orrery::unpack(bytes, point.x, point.y).ok() ? point : Point();
-}
 
 bool is_tile(char glyph) {
   switch (static_cast<Tile>(glyph)) {

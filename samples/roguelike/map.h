@@ -4,8 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace rogue {
@@ -17,6 +16,7 @@ struct Point {
   int x = 0;
   int y = 0;
 
+  static auto fields(auto& self) { return std::tie(self.x, self.y); }
   friend constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
   friend constexpr bool operator==(Point, Point) = default;
 };
@@ -26,11 +26,6 @@ inline constexpr Point south{0, 1};
 inline constexpr Point north{0, -1};
 inline constexpr Point east{1, 0};
 inline constexpr std::array directions{west, south, north, east};
-
-/// A point as the payload of an event, or the arguments of a command.
-[[nodiscard]] std::string pack_point(Point point);
-/// Gives {0, 0} for bytes that are not a point.
-[[nodiscard]] Point unpack_point(std::string_view bytes);
 
 /// Each value is the tile's glyph, on the screen and in a plan.
 enum class Tile : std::uint8_t {
@@ -60,6 +55,7 @@ class Grid {
   Value& operator[](Point at) { return values_.at(index(at)); }
   const Value& operator[](Point at) const { return values_.at(index(at)); }
 
+  static auto fields(auto& self) { return std::tie(self.values_); }
   friend bool operator==(const Grid&, const Grid&) = default;
 
  private:

@@ -1,5 +1,7 @@
 #include "monsters.h"
 
+#include <orrery/bytes.h>
+
 #include <array>
 #include <optional>
 
@@ -51,7 +53,8 @@ void think(Game& game, const orrery::Actor& actor) {
   Creature& monster = game.state.creatures.at(actor.id());
   if (notices_hero(game.state, monster)) monster.hunting = true;
   const std::optional<Point> way = choose_direction(game.state, monster, game.random["monsters"]);
-  game.world.report((way ? actor.submit("move", pack_point(*way)) : actor.submit("wait")).status());
+  game.world.report(
+      (way ? actor.submit("move", orrery::pack(*way)) : actor.submit("wait")).status());
 }
 
 }  // namespace rogue

@@ -1,5 +1,7 @@
 #include "rules.h"
 
+#include <orrery/bytes.h>
+
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -81,8 +83,9 @@ void dawn(Game& game) {
 
 void define_timers(Game& game) {
   game.world.define_kind("spell", [&game](orrery::Event& event) { wear_off(game, event); });
-  game.world.define_kind(
-      "fuse", [&game](orrery::Event& event) { explode(game, unpack_point(event.payload())); });
+  game.world.define_kind("fuse", [&game](orrery::Event& event) {
+    explode(game, orrery::unpack_as<Point>(event.payload()));
+  });
   game.world.define_kind("dusk", [&game] { dusk(game); });
   game.world.define_kind("dawn", [&game] { dawn(game); });
 }
@@ -133,7 +136,7 @@ std::optional<orrery::Time> time_left(const Game& game, Spell spell, orrery::Act
 // The event is all there is to a lit bomb. It is on the level's clock, so it waits with the level.
 void light_bomb(Game& game, Point at) {
   game.level_clock(game.state.hero().level)
-      .after(fuse_length, orrery::Kind{"fuse", pack_point(at)}, {.priority = timer_priority});
+      .after(fuse_length, orrery::Kind{"fuse", orrery::pack(at)}, {.priority = timer_priority});
 }
 
 std::vector<LitBomb> lit_bombs(const Game& game) {
@@ -141,7 +144,7 @@ std::vector<LitBomb> lit_bombs(const Game& game) {
   std::vector<LitBomb> bombs;
   for (const orrery::EventInfo& event : level.events()) {
     if (event.kind != "fuse") continue;
-    bombs.push_back({unpack_point(event.payload), event.due - level.now()});
+    bombs.push_back({orrery::unpack_as<Point>(event.payload), event.due - level.now()});
   }
   return bombs;
 }

@@ -14,20 +14,6 @@ namespace {
 /// Change the number whenever the layout of the bytes changes.
 constexpr std::string_view format = "roguelike 1";
 
-std::string encode(const State& state) {
-  orrery::ByteWriter out;
-  out.write(format, state.next_id, state.potions, state.scrolls, state.bombs, state.has_orrery,
-            state.ending);
-  for (const Level& level : state.levels) {
-    for (const Point at : all_points()) out.write(level.map[at], level.seen[at]);
-  }
-  out.write(state.creatures.size());
-  for (const auto& [id, c] : state.creatures) {
-    out.write(id, c.species, c.level, c.at.x, c.at.y, c.health, c.hunting);
-  }
-  return out.take();
-}
-
 // The library's checksum catches damage. This catches a state that would index out of bounds.
 bool is_sound(const State& state) {
   const auto sound_level = [](const Level& level) {
@@ -52,16 +38,7 @@ absl::Status decode(std::string_view bytes, State& state) {
   if (!in.read(found) || found != format) {
     return absl::InvalidArgumentError("it was saved by another game, or another version of this");
   }
-  in.read(state.next_id, state.potions, state.scrolls, state.bombs, state.has_orrery, state.ending);
-  for (Level& level : state.levels) {
-    for (const Point at : all_points()) in.read(level.map[at], level.seen[at]);
-  }
-  for (std::size_t count = in.read_count(); count > 0; --count) {
-    orrery::ActorId id = 0;
-    Creature c;
-    in.read(id, c.species, c.level, c.at.x, c.at.y, c.health, c.hunting);
-    state.creatures[id] = c;
-  }
+  in.read(state);
   if (absl::Status status = in.finish(); !status.ok()) return status;
   return is_sound(state) ? absl::OkStatus() : absl::DataLossError("its dungeon is impossible");
 }
@@ -69,18 +46,17 @@ absl::Status decode(std::string_view bytes, State& state) {
 }  // namespace
 
 absl::Status save(const Game& game, const std::filesystem::path& file) {
-  const absl::StatusOr<std::string> bytes = orrery::save(game.world, {.data = encode(game.state)});
+  const absl::StatusOr<std::string> bytes =
+      orrery::save(game.world, {.data = orrery::pack(format, game.state)});
   return bytes.ok() ? orrery::write_file(file, *bytes) : bytes.status();
 }
 
 absl::Status load(Game& game, const std::filesystem::path& file) {
-  const absl::StatusOr<std::string> bytes = orrery::read_file(file);
-  if (!bytes.ok()) return bytes.status();
-
   State state;
   const auto accept = [&state](std::string_view data) { return decode(data, state); };
-  const absl::Status status = orrery::load(game.world, *bytes, {.accept_data = accept}).status();
-  if (!status.ok()) return {status.code(), file.string() + ": " + std::string(status.message())};
+  const auto loaded = orrery::load_file(game.world, file, {.accept_data = accept});
+  if (!loaded.ok()) return loaded.status();
+  if (!*loaded) return absl::NotFoundError(file.string() + ": No such file");
 
   game.state = std::move(state);
   game.last_blast.reset();

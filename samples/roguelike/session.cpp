@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include <orrery/bytes.h>
+
 #include <string>
 #include <system_error>
 
@@ -13,13 +15,13 @@ absl::Status submit_key(Game& game, char key) {
   const orrery::Actor hero = game.hero();
   switch (key) {
     case 'h':
-      return hero.submit("move", pack_point(west)).status();
+      return hero.submit("move", orrery::pack(west)).status();
     case 'j':
-      return hero.submit("move", pack_point(south)).status();
+      return hero.submit("move", orrery::pack(south)).status();
     case 'k':
-      return hero.submit("move", pack_point(north)).status();
+      return hero.submit("move", orrery::pack(north)).status();
     case 'l':
-      return hero.submit("move", pack_point(east)).status();
+      return hero.submit("move", orrery::pack(east)).status();
     case '.':
     case ' ':
       return hero.submit("wait").status();

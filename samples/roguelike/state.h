@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "map.h"
 
@@ -59,6 +60,10 @@ struct Creature {
   int health = 0;
   bool hunting = false;
 
+  /// What `orrery::pack` saves.
+  static auto fields(auto& self) {
+    return std::tie(self.species, self.level, self.at, self.health, self.hunting);
+  }
   friend bool operator==(const Creature&, const Creature&) = default;
 };
 
@@ -66,6 +71,7 @@ struct Level {
   Map map{Tile::wall};
   Grid<bool> seen{false};
 
+  static auto fields(auto& self) { return std::tie(self.map, self.seen); }
   friend bool operator==(const Level&, const Level&) = default;
 };
 
@@ -89,6 +95,10 @@ struct State {
   [[nodiscard]] Level& here() { return levels.at(hero().level); }
   [[nodiscard]] Tile underfoot() const { return here().map[hero().at]; }
 
+  static auto fields(auto& self) {
+    return std::tie(self.levels, self.creatures, self.next_id, self.potions, self.scrolls,
+                    self.bombs, self.has_orrery, self.ending);
+  }
   friend bool operator==(const State&, const State&) = default;
 };
 

@@ -142,12 +142,13 @@ void draw_status(Screen& screen, const Game& game) {
   }
   for (const orrery::QueueEntry& entry : game.hero().queue()) {
     if (entry.name != "unlock") continue;
-    at = screen.write(at,
-                      entry.state == orrery::CommandState::suspended
-                          ? "  Lock partly picked"
-                          : absl::StrFormat("  Picking the lock: %d turns to go",
-                                            whole_turns(entry.finish - game.world.now())),
-                      {Colour::yellow});
+    const bool suspended = entry.state == orrery::CommandState::suspended;
+    at = screen.write(
+        at,
+        absl::StrFormat("  %s: %d turns to go",
+                        suspended ? "Lock partly picked" : "Picking the lock",
+                        whole_turns(suspended ? entry.left : entry.finish - game.world.now())),
+        {Colour::yellow});
   }
   if (state.has_orrery) screen.write(at, "  You have the orrery", golden);
 }

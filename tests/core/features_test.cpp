@@ -85,10 +85,12 @@ TEST_F(Continuous, AnEndlessOneIsParkedAtTheEndOfTime) {
 
 TEST_F(Continuous, TellsHowManyCallsAreLeft) {
   std::vector<std::int64_t> left;
-  const Pid pid = world.every(
-      1s, [&](Event& event) {
-        if (const auto info = world.info(event.pid())) left.push_back(info->calls_left.value_or(-1));
-      }, {.count = 3});
+  const Pid pid = world.every(1s,
+                              [&](Event& event) {
+                                if (const auto info = world.info(event.pid()))
+                                  left.push_back(info->calls_left.value_or(-1));
+                              },
+                              {.count = 3});
   EXPECT_THAT(world.info(pid), ::testing::Optional(Field(&EventInfo::calls_left, 3)));
   world.run();
   EXPECT_THAT(left, ElementsAre(2, 1));

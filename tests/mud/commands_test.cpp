@@ -87,7 +87,7 @@ TEST_F(MudCommands, ARouteIsCheckedFromWhereTheQueueLeads) {
 TEST_F(MudCommands, AMoveIsCheckedAgainWhenItHappens) {
   type(ann, "east");
   type(ann, "north");
-  EXPECT_EQ(type(ann, "cancel E"), "Cancelled.\n");
+  EXPECT_EQ(type(ann, "cancel E"), "Cancelled 1: east.\n");
   EXPECT_EQ(watch(ann, 1s), "There is no way north in the square.\n");
 }
 
@@ -148,7 +148,7 @@ TEST_F(MudCommands, ManaIsCheckedAgainAtCastingAndComesBack) {
 TEST_F(MudCommands, CancellingAFireballEndsItsStages) {
   type(ann, "fireball");
   EXPECT_THAT(watch(ann, 1s), HasSubstr("Sparks gather"));
-  EXPECT_EQ(type(ann, "cancel fireball"), "Cancelled.\n");
+  EXPECT_EQ(type(ann, "cancel fireball"), "Cancelled 1: fireball.\n");
   EXPECT_EQ(watch(ann, 5s), "");
 }
 
@@ -178,7 +178,7 @@ TEST_F(MudCommands, HasteAndSlowCancelOutAndDoNotStack) {
 TEST_F(MudCommands, TheQueueCanBeSeenAndChanged) {
   for (const char* line : {"charge bob", "slap bob", "east"}) type(ann, line);
   wait(400ms);
-  EXPECT_EQ(type(ann, "cancel 2"), "Cancelled.\n");
+  EXPECT_EQ(type(ann, "cancel 2"), "Cancelled 2: slap bob.\n");
   EXPECT_EQ(type(ann, "queue"),
             "Your queue:\n"
             "   1  charge bob           under way, 0.6 s to go\n"

@@ -17,13 +17,12 @@ concept TupleLike = !HasFields<Value> && requires { std::tuple_size<Value>::valu
 
 /// A hash table is left out, since equal ones would not give equal bytes.
 template <class Items>
-concept OrderedContainer =
-    !HasFields<Items> && !std::convertible_to<Items, std::string_view> &&
-    !requires { typename Items::hasher; } &&
-    requires(Items& items, typename Items::value_type item) {
-      items.insert(items.end(), std::move(item));
-      items.size();
-    };
+concept OrderedContainer = !HasFields<Items> && !std::convertible_to<Items, std::string_view> &&
+                           !requires { typename Items::hasher; } &&
+                           requires(Items& items, typename Items::value_type item) {
+                             items.insert(items.end(), std::move(item));
+                             items.size();
+                           };
 
 /// What is read to be inserted: for a map, a pair whose key is not constant.
 template <class Items>

@@ -22,8 +22,7 @@ constexpr std::array<std::string_view, 4> fire_life{
 std::string fire_name(RoomId place) { return absl::StrFormat("fire %s", room(place).where); }
 
 void burn(World& world, const orrery::Event& event) {
-  RoomId place{};
-  read_payload(event, place);
+  const auto place = orrery::unpack_as<RoomId>(event.payload());
   const std::string_view news = fire_life.at(static_cast<std::size_t>(event.call() - 1));
   world.tell_room(place, absl::StrFormat("The %s %s", room(place).tinder, news));
 }

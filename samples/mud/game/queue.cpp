@@ -22,8 +22,10 @@ void cancel(World& world, Character& who, std::string_view which) {
     return;
   }
   const Verb* const verb = world.find_verb(which);
-  const absl::Status status = world.actor(who).cancel(verb == nullptr ? which : verb->name);
-  world.tell(who, status.ok() ? "Cancelled." : sentence(std::string(status.message())));
+  const absl::StatusOr<orrery::QueueEntry> entry =
+      world.actor(who).cancel(verb == nullptr ? which : verb->name);
+  world.tell(who, entry.ok() ? absl::StrFormat("Cancelled %d: %s.", entry->number, as_typed(*entry))
+                             : sentence(std::string(entry.status().message())));
 }
 
 void clear(World& world, Character& who, std::string_view /*arguments*/) {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int fireball_mana = 40;
 constexpr int skill_per_fireball = 25;
+constexpr auto stage_length = 6 * tick;
 constexpr int charm_mana = 10;
 constexpr auto charm_length = 300 * tick;
 
@@ -33,8 +34,7 @@ void spend_mana(World& world, Character& caster, int cost) {
 }
 
 void regain_mana(World& world, const orrery::Event& event) {
-  orrery::ActorId id = 0;
-  read_payload(event, id);
+  const auto id = orrery::unpack_as<orrery::ActorId>(event.payload());
   if (++world.character(id).mana >= full_mana) world.scheduler.cancel(event.pid());
 }
 
@@ -71,10 +71,13 @@ void cast_fireball(World& world, orrery::Action& action) {
   spend_mana(world, caster, fireball_mana);
   const orrery::Clock spell =
       action.add_clock({.rate = {caster.skill, novice_skill}, .check_every = 3 * tick});
-  for (std::size_t stage = 0; stage < fireball_stages.size(); ++stage) {
-    spell.after((stage + 1) * 6 * tick,
-                orrery::Kind{"fireball", orrery::pack(caster.id, stage, action.args())});
-  }
+  spell.every(stage_length, orrery::Kind{"fireball", orrery::pack(caster.id, action.args())},
+              {.count = std::ssize(fireball_stages)});
+}
+
+orrery::Time casting_time(World& world, const orrery::Action& action) {
+  return std::ssize(fireball_stages) * orrery::Time(stage_length) * novice_skill /
+         world.doer(action).skill;
 }
 
 void burst(World& world, Character& caster, std::string_view target) {
@@ -87,10 +90,8 @@ void burst(World& world, Character& caster, std::string_view target) {
 }
 
 void advance_fireball(World& world, const orrery::Event& event) {
-  orrery::ActorId id = 0;
-  std::size_t stage = 0;
-  std::string_view target;
-  read_payload(event, id, stage, target);
+  const auto [id, target] = orrery::unpack_as<orrery::ActorId, std::string_view>(event.payload());
+  const auto stage = static_cast<std::size_t>(event.call() - 1);
   Character& caster = world.character(id);
   world.narrate(caster, fireball_stages.at(stage).subject_sees,
                 fireball_stages.at(stage).others_see);
@@ -107,7 +108,8 @@ void define_fireball(World& world) {
        .entry_check = check,
        .execution_check = check,
        .effect = std::bind_front(cast_fireball, std::ref(world)),
-       .on_failure = tell_why(world)});
+       .on_failure = tell_why(world),
+       .expected_stages = std::bind_front(casting_time, std::ref(world))});
 }
 
 // Haste and slow
@@ -122,8 +124,7 @@ void update_speed(World& world, const Character& who) {
 }
 
 void end_charm(World& world, const orrery::Event& event) {
-  orrery::ActorId id = 0;
-  read_payload(event, id);
+  const auto id = orrery::unpack_as<orrery::ActorId>(event.payload());
   const Character& who = world.character(id);
   update_speed(world, who);
   world.tell(who, absl::StrFormat("The %s spell wears off.", event.name()));

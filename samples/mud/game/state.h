@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "game/map.h"
 #include "output.h"
@@ -36,6 +37,12 @@ struct Character {
   std::int64_t year_of_last_rose = 0;
   /// Not saved.
   std::optional<ConnectionId> connection{};
+
+  /// What `orrery::pack` saves.
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.name, self.player, self.room, self.natural_speed, self.mana,
+                    self.skill, self.roses, self.year_of_last_rose);
+  }
 };
 
 /// What the game must save for itself. Everything that has to do with time is Orrery's to save: the
@@ -44,6 +51,8 @@ struct State {
   /// A deque, so that adding a character moves no other.
   std::deque<Character> characters{};
   Weather weather = Weather::clear;
+
+  static auto fields(auto& self) { return std::tie(self.characters, self.weather); }
 };
 
 [[nodiscard]] std::string encode(const State& state);

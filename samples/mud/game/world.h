@@ -13,7 +13,6 @@
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -98,13 +97,6 @@ class World {
   return [&world](const orrery::Action& action, const absl::Status& why) {
     world.tell(world.doer(action), std::string(why.message()));
   };
-}
-
-/// Reads an event's payload. A bad one throws, which ends the event and is reported.
-template <class... Values>
-void read_payload(const orrery::Event& event, Values&... values) {
-  const absl::Status status = orrery::unpack(event.payload(), values...);
-  if (!status.ok()) throw std::runtime_error(status.ToString());
 }
 
 }  // namespace mud
