@@ -24,13 +24,13 @@ ORRERY_INLINE Scout::Lead* Scout::fetch(const Entry& entry, Lead* out) const {
 ORRERY_INLINE void Scout::fetch_rest(const Lead& event) const {
   const Slot& slot = (*events_)[event.target];
   if (slot.stride != 0 || slot.order != event.order || !slot.has_extra()) return;
-  support::prefetch(&events_->tag(event.target));
   const Extra& extra = events_->extra(slot);
   support::prefetch(&extra.facts);
   if (slot.ops != nullptr && slot.ops->prefetch != nullptr) {
     slot.ops->prefetch(slot.storage.data());
   } else {
     support::prefetch(&extra.payload);
+    support::prefetch(&events_->tag(event.target));
   }
 }
 
