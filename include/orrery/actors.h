@@ -27,9 +27,9 @@ struct ActorsOptions {
   std::size_t queue_cap = 32;
   /// Asks an automatic actor what it does: submit a command, or spend time. If it does neither, it
   /// is not asked again until something else does.
-  std::function<void(Actor)> on_turn{};
+  std::function<void(const Actor&)> on_turn{};
   /// Told when a turn-based actor starts to wait.
-  std::function<void(Actor)> on_wait{};
+  std::function<void(const Actor&)> on_wait{};
   /// Told when a command sent as `Actors::input` is refused. By default that is reported as an
   /// error.
   std::function<void(ActorId, const absl::Status&)> on_refused{};

@@ -52,7 +52,7 @@ struct ScheduleOptions {
 };
 
 /// What becomes of the boundaries that setting the date forward passes over.
-enum class Skipped : std::uint8_t {
+enum class IfSkipped : std::uint8_t {
   /// None runs, and a schedule for a single date among them is cancelled.
   drop,
   /// Each schedule that missed any runs once, and sees the new date.
@@ -62,7 +62,7 @@ enum class Skipped : std::uint8_t {
 };
 
 struct SetDateOptions {
-  Skipped skipped = Skipped::drop;
+  IfSkipped if_skipped = IfSkipped::drop;
   /// Whether boundaries come a second time after the date is set back. If not, each schedule
   /// waits for the date that it was waiting for.
   bool repeat = true;
@@ -116,8 +116,8 @@ class ORRERY_API GameClock {
   }
 
   /// Changes the date at once; callbacks that this makes due are left to the next run. The clock
-  /// never goes back, and its other events keep their delays unless `Skipped::run_each` is chosen.
-  /// Going forward, a boundary at the new date itself is not skipped.
+  /// never goes back, and its other events keep their delays unless `IfSkipped::run_each` is
+  /// chosen. Going forward, a boundary at the new date itself is not skipped.
   absl::Status set_date(const Date& date, const SetDateOptions& options = {});
 
   /// Runs the whole scheduler until the date has come, following any change of rate or date on the

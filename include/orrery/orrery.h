@@ -1,6 +1,14 @@
 #pragma once
 
-// All of orrery::orrery's C++ API.
+// All of orrery::orrery's C++ API. Every module follows these rules:
+//
+// - A programmer's mistake gives a null handle or false, and is told to the scheduler's error
+//   handler. A call that takes outside data returns a status instead.
+// - A handle is safe to keep after what it names, or the scheduler, has ended.
+// - A scheduler, and all that is made from it, belongs to one thread at a time. While a `Runner`
+//   runs, calls from other threads are refused with a message.
+// - Destroying an object of the library calls none of the game's cancel hooks.
+// - Whatever is in namespace `detail`, or in a header under detail/, may change in any release.
 
 #include "orrery/actor.h"
 #include "orrery/actors.h"

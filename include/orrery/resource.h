@@ -54,6 +54,11 @@ struct ResourceOptions {
   int capacity = 1;
 };
 
+struct AcquireOptions {
+  /// A higher one is served first, and equals as they came.
+  int priority = 0;
+};
+
 /// A number of like units that scripts take turns with, such as the anvils of a forge.
 ///
 /// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
@@ -65,9 +70,10 @@ class ORRERY_API Resource {
   Resource& operator=(const Resource&) = delete;
   ~Resource();
 
-  /// Await it for a `Lease`. A higher priority is served first, and equals as they came. Nobody is
-  /// turned out for a newcomer.
-  [[nodiscard]] detail::Acquire acquire(int priority = 0) { return {pool_, priority}; }
+  /// Await it for a `Lease`. Nobody is turned out for a newcomer.
+  [[nodiscard]] detail::Acquire acquire(AcquireOptions options = {}) {
+    return {pool_, options.priority};
+  }
   /// An empty lease if no unit is free.
   [[nodiscard]] Lease try_acquire();
 

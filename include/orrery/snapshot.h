@@ -78,7 +78,7 @@ ORRERY_API absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_
                                                const LoadOptions& options = {});
 
 /// What becomes of events that fall due during downtime.
-enum class Missed : std::uint8_t {
+enum class IfMissed : std::uint8_t {
   /// They run, in order, each reading its own time.
   run,
   /// Continuous events and date schedules go on from their next turn, in phase. Other events are
@@ -88,9 +88,9 @@ enum class Missed : std::uint8_t {
 
 /// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
 /// Returns the events that were cancelled. Missed events run in the next run, except that
-/// `Missed::run` on the root is itself a run.
+/// `IfMissed::run` on the root is itself a run.
 ORRERY_API absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downtime,
-                                                         Missed missed);
+                                                         IfMissed if_missed);
 
 /// Replaces a file atomically and durably: a crash or a full disk leaves the old one whole.
 /// It goes by way of the same name with ".tmp" added.

@@ -63,7 +63,7 @@ class SyncClient;
 
 /// Lengths of time are the client's real time; as errors, they are multiplied by a server's rate
 /// that is above 1.
-struct SyncOptions {
+struct SyncClientOptions {
   /// Called when a request is due: send `client.request(timestamp)`. If empty, the client
   /// schedules no requests.
   std::function<void(SyncClient& client)> on_due{};
@@ -119,7 +119,7 @@ class ORRERY_API SyncClient {
  public:
   /// The first request is due at once. Bad options are reported, and leave a client that has a null
   /// clock and refuses every call.
-  SyncClient(Scheduler& world, Deadline origin, SyncOptions options);
+  SyncClient(Scheduler& world, Deadline origin, SyncClientOptions options);
   SyncClient(const SyncClient&) = delete;
   SyncClient& operator=(const SyncClient&) = delete;
   ~SyncClient();

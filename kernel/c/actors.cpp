@@ -175,7 +175,8 @@ OrreryStatus orrery_actor_list_queue(OrreryScheduler* world, OrreryActorId actor
                                   .name = entry.name.c_str(),
                                   .args = entry.args.c_str(),
                                   .state = static_cast<OrreryCommandState>(entry.state),
-                                  .finish = entry.finish.count()};
+                                  .finish = entry.finish.count(),
+                                  .left = entry.left.count()};
       visit(&view, context);
     }
     return absl::OkStatus();

@@ -64,7 +64,8 @@ Command to_command(const Call& call, const Caller& caller, const OrreryCommand& 
                   .check_every = Time(given.check_every),
                   .if_interrupted =
                       call.choice(given.if_interrupted, IfInterrupted::carry_on, "if_interrupted"),
-                  .immediate = given.immediate};
+                  .immediate = given.immediate,
+                  .expected_stages = Time(given.expected_stages)};
   // Always set, so that a command with no functions still keeps its data until the end.
   command.effect = [caller, hook = given.effect](Action& action) {
     if (hook != nullptr) caller(hook, action, &action);

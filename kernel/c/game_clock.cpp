@@ -11,7 +11,7 @@ using namespace orrery;
 using namespace orrery::c;
 
 static_assert(ORRERY_EVERY_FULL_MOON == static_cast<int>(Every::full_moon));
-static_assert(ORRERY_SKIPPED_RUN_EACH == static_cast<int>(Skipped::run_each));
+static_assert(ORRERY_IF_SKIPPED_RUN_EACH == static_cast<int>(IfSkipped::run_each));
 static_assert(ORRERY_PHASE_DUSK == static_cast<int>(DayPhase::dusk));
 
 namespace {
@@ -141,9 +141,9 @@ OrreryStatus orrery_set_date(OrreryScheduler* world, OrreryDate date,
                              const OrrerySetDateOptions* options) {
   return guard(world, __func__, [&](Call& call) {
     const OrrerySetDateOptions known = call.options(options);
-    const Skipped skipped = call.choice(known.skipped, Skipped::run_each, "skipped");
+    const IfSkipped if_skipped = call.choice(known.if_skipped, IfSkipped::run_each, "if_skipped");
     return call.game_clock().set_date(to_date(date),
-                                      {.skipped = skipped, .repeat = !known.no_repeat});
+                                      {.if_skipped = if_skipped, .repeat = !known.no_repeat});
   });
 }
 

@@ -10,7 +10,7 @@ using namespace orrery;
 using namespace orrery::c;
 
 static_assert(ORRERY_IF_UNKNOWN_DROP == static_cast<int>(IfUnknown::drop));
-static_assert(ORRERY_MISSED_SKIP == static_cast<int>(Missed::skip));
+static_assert(ORRERY_IF_MISSED_SKIP == static_cast<int>(IfMissed::skip));
 
 namespace {
 
@@ -96,9 +96,9 @@ OrreryStatus orrery_import_clock(OrreryScheduler* world, OrreryPid parent, const
 }
 
 OrreryStatus orrery_elapse(OrreryScheduler* world, OrreryPid clock, OrreryTime downtime,
-                           OrreryMissed missed) {
+                           OrreryIfMissed if_missed) {
   return guard(world, __func__, [&](Call& call) {
-    const Missed known = call.choice(missed, Missed::skip, "missed");
+    const IfMissed known = call.choice(if_missed, IfMissed::skip, "if_missed");
     return elapse(call.clock(clock), Time(downtime), known).status();
   });
 }

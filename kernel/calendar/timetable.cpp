@@ -217,7 +217,7 @@ absl::Status Timetable::set_date(const Date& date, const SetDateOptions& options
   const std::int64_t second = calendar_.to_seconds(date);
   const std::int64_t old_second = origin_.second_at(clock_.now());
   if (second == old_second) return absl::OkStatus();
-  if (second < old_second || options.skipped != Skipped::run_each) {
+  if (second < old_second || options.if_skipped != IfSkipped::run_each) {
     shift_origin(second, options);
     return absl::OkStatus();
   }
@@ -246,7 +246,7 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
       moves.push_back({pid, next_second(schedule.when, second)});
     } else if (back || !awaited || *awaited >= second) {
       moves.push_back({pid, awaited});
-    } else if (options.skipped == Skipped::run_once) {
+    } else if (options.if_skipped == IfSkipped::run_once) {
       moves.push_back({pid, last_second(schedule.when, *awaited, second)});
     } else if (schedule.recurs()) {
       moves.push_back({pid, next_second(schedule.when, second - 1)});

@@ -13,8 +13,8 @@
 
 namespace orrery::core {
 
-/// An odd number of cache lines, so that the starts of many chunks do not compete for a few cache
-/// sets.
+/// Enough entries that the next chunk arrives from memory while they are worked on, in an odd
+/// number of cache lines, so that the starts of many chunks do not compete for a few cache sets.
 struct alignas(64) Chunk {
   static constexpr std::size_t capacity = 45;
 

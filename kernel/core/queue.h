@@ -20,9 +20,9 @@ class Queue {
  public:
   /// A wheel beats the heap from about this many entries...
   static constexpr std::size_t wheel_from = 32;
-  /// ...but costs tens of kilobytes, so past this many wheels in one scheduler...
+  /// ...but costs a few hundred kilobytes, so past this many wheels in one scheduler...
   static constexpr std::size_t cheap_wheels = 16;
-  /// ...a clock gets one only when its own events cost several times that.
+  /// ...a clock gets one only when its own events cost as much.
   static constexpr std::size_t costly_wheel_from = 4096;
 
   [[nodiscard]] std::size_t live_count() const { return size() - dead_; }

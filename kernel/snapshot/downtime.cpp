@@ -5,7 +5,7 @@
 namespace orrery {
 
 absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downtime,
-                                              Missed missed) {
+                                              IfMissed if_missed) {
   const absl::StatusOr<core::Archivist> archivist = core::Archivist::of(clock);
   if (!archivist.ok()) return support::with_context("cannot elapse", archivist.status());
   if (archivist->busy()) {
@@ -17,7 +17,7 @@ absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downt
   // A wall clock that was set back gives a negative downtime, which counts as none.
   const Time distance = end - clock.now();
   if (distance == Time::zero()) return std::vector<EventInfo>();
-  if (missed == Missed::skip) return archivist->skip(distance);
+  if (if_missed == IfMissed::skip) return archivist->skip(distance);
   if (clock == world.root()) {
     if (world.run_until(end).reason != StopReason::reached) {
       return absl::AbortedError(support::cat("the root stopped or waits for input, with ",

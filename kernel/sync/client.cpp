@@ -21,7 +21,7 @@ namespace {
 /// How many replies must agree before they are believed, unless a burst has fewer.
 constexpr int quorum = 4;
 
-absl::Status check(const SyncOptions& options) {
+absl::Status check(const SyncClientOptions& options) {
   const auto require = [](bool holds, const char* otherwise) {
     return holds ? absl::OkStatus() : absl::InvalidArgumentError(otherwise);
   };
@@ -52,7 +52,7 @@ absl::Status unusable() {
 /// Shared with the running call, so that a callback can destroy the client.
 class SyncClient::State {
  public:
-  State(Scheduler& world, Time origin, SyncOptions options)
+  State(Scheduler& world, Time origin, SyncClientOptions options)
       : options_(std::move(options)),
         tolerance_{std::int64_t{options_.max_skew_ppm} * 1000, options_.resolution.time()},
         origin_(origin),
@@ -185,7 +185,7 @@ class SyncClient::State {
     }
   }
 
-  SyncOptions options_;
+  SyncClientOptions options_;
   sync::Tolerance tolerance_;
   Time origin_;
   Clock root_;
@@ -198,7 +198,7 @@ class SyncClient::State {
   int votes_ = 0;
 };
 
-SyncClient::SyncClient(Scheduler& world, Deadline origin, SyncOptions options) {
+SyncClient::SyncClient(Scheduler& world, Deadline origin, SyncClientOptions options) {
   absl::Status status = check(options);
   status.Update(sync::check_timestamp("the origin's", origin.time()));
   if (world.root().on_another_thread()) status.Update(unusable());

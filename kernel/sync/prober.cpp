@@ -17,7 +17,7 @@ constexpr Time max_wait = std::chrono::seconds(10);
 
 }  // namespace
 
-Prober::Prober(Clock clock, const SyncOptions& options)
+Prober::Prober(Clock clock, const SyncClientOptions& options)
     : options_(&options), clock_(std::move(clock)), burst_left_(options.burst) {}
 
 Time Prober::gap() const {

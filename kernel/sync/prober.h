@@ -18,7 +18,7 @@ namespace orrery::sync {
 class Prober {
  public:
   /// `options` must outlive it.
-  Prober(Clock clock, const SyncOptions& options);
+  Prober(Clock clock, const SyncClientOptions& options);
 
   /// Starts an event that calls `on_due`, which must keep this object alive and must not throw.
   void start(std::function<void()> on_due);
@@ -48,7 +48,7 @@ class Prober {
 
   [[nodiscard]] Time gap() const;
 
-  const SyncOptions* options_;
+  const SyncClientOptions* options_;
   Clock clock_;
   Pid event_;
   int burst_left_;

@@ -22,7 +22,7 @@ Time time_to_gain(Time error, Rate rate, Rate cruise) {
 
 }  // namespace
 
-Steering::Steering(Clock parent, const SyncOptions& options)
+Steering::Steering(Clock parent, const SyncClientOptions& options)
     : options_(&options),
       parent_(std::move(parent)),
       clock_(parent_.add_clock({.name = clock_name, .rate = 0})) {}

@@ -32,7 +32,7 @@ class Steering {
   };
 
   /// Schedules on `parent`, which must end before this object and `options` do.
-  Steering(Clock parent, const SyncOptions& options);
+  Steering(Clock parent, const SyncClientOptions& options);
   Steering(const Steering&) = delete;
   Steering& operator=(const Steering&) = delete;
 
@@ -48,7 +48,7 @@ class Steering {
   [[nodiscard]] Rate slew_rate(Time error, const Target& target) const;
   void close_in(const Target& target);
 
-  const SyncOptions* options_;
+  const SyncClientOptions* options_;
   Clock parent_;
   Clock clock_;
   /// The event that ends a correction by setting `cruise_`.

@@ -58,6 +58,22 @@ class CActors : public CTest {
   Game game{&log};
 };
 
+TEST_F(CActors, TheQueueViewCountsExpectedStages) {
+  start();
+  EXPECT_DONE(orrery_define_command(
+      world, "chant", WITH(OrreryCommand, .wind_up = 2 * second, .expected_stages = 3 * second),
+      nullptr, nullptr));
+  submit("chant");
+  EXPECT_DONE(orrery_run_for(world, second, nullptr, nullptr));
+  EXPECT_THAT(queue(), ElementsAre("1 chant in progress 5"));
+  OrreryTime left = 0;
+  const auto note = [](const OrreryQueueEntry* entry, void* context) {
+    *static_cast<OrreryTime*>(context) = entry->left;
+  };
+  EXPECT_DONE(orrery_actor_list_queue(world, 0, note, &left));
+  EXPECT_EQ(left, 4 * second);
+}
+
 TEST_F(CActors, TwoFireballsWithManaForOnePassEntryAndTheSecondFailsAtExecution) {
   start();
   const auto cast = [](OrreryScheduler* scheduler, const OrreryAction* action, void* data) {

@@ -95,9 +95,9 @@ TEST_F(CGameClock, SettingTheDateFollowsItsOptions) {
     return std::exchange(log, {});
   };
   EXPECT_THAT(set(2, nullptr), ElementsAre("3"));
-  EXPECT_THAT(set(5, WITH(OrrerySetDateOptions, .skipped = ORRERY_SKIPPED_RUN_ONCE)),
+  EXPECT_THAT(set(5, WITH(OrrerySetDateOptions, .if_skipped = ORRERY_IF_SKIPPED_RUN_ONCE)),
               ElementsAre("5", "6"));
-  EXPECT_THAT(set(8, WITH(OrrerySetDateOptions, .skipped = ORRERY_SKIPPED_RUN_EACH)),
+  EXPECT_THAT(set(8, WITH(OrrerySetDateOptions, .if_skipped = ORRERY_IF_SKIPPED_RUN_EACH)),
               ElementsAre("7", "8", "9"));
   EXPECT_THAT(set(1, WITH(OrrerySetDateOptions, .no_repeat = true)), IsEmpty());
   EXPECT_THAT(set(0, nullptr), ElementsAre("1"));

@@ -110,8 +110,8 @@ TEST_F(CSnapshot, APlayersClockLeavesAndComesBackUnderNewPids) {
 
 TEST_F(CSnapshot, DowntimeRunsOrSkipsWhatWasMissed) {
   orrery_every(world, root, 4 * second, note("tick"), nullptr, nullptr);
-  EXPECT_DONE(orrery_elapse(world, root, 9 * second, ORRERY_MISSED_SKIP));
-  EXPECT_DONE(orrery_elapse(world, root, 7 * second, ORRERY_MISSED_RUN));
+  EXPECT_DONE(orrery_elapse(world, root, 9 * second, ORRERY_IF_MISSED_SKIP));
+  EXPECT_DONE(orrery_elapse(world, root, 7 * second, ORRERY_IF_MISSED_RUN));
   EXPECT_THAT(log, ElementsAre("tick@12", "tick@16"));
 }
 

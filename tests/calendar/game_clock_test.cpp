@@ -277,10 +277,10 @@ TEST_F(SetDate, RunOnceEndsWithTheLaterOfDawnAndDusk) {
   game.on(Every::dusk, say("dark "));
   game.on(Every::day, note());
   game.on(Every::year, say("year "));
-  ASSERT_TRUE(game.set_date({1, 6, 1, 12}, {.skipped = Skipped::run_once}).ok());
+  ASSERT_TRUE(game.set_date({1, 6, 1, 12}, {.if_skipped = IfSkipped::run_once}).ok());
   world.run_for(1s);
   EXPECT_EQ(log, "dark light ");
-  ASSERT_TRUE(game.set_date({1, 6, 9, 23}, {.skipped = Skipped::run_once}).ok());
+  ASSERT_TRUE(game.set_date({1, 6, 9, 23}, {.if_skipped = IfSkipped::run_once}).ok());
   world.run_for(1s);
   EXPECT_EQ(log, "dark light light dark ");
   EXPECT_THAT(dates, ElementsAre(Date{1, 6, 1, 12}, Date{1, 6, 9, 23}));
@@ -289,16 +289,17 @@ TEST_F(SetDate, RunOnceEndsWithTheLaterOfDawnAndDusk) {
 TEST_F(SetDate, RunEachReplaysEveryBoundaryAndDelay) {
   game.on(Every::day, note());
   game.clock().after(30h, [&] { dates.push_back(game.date()); });
-  ASSERT_TRUE(game.set_date({1, 1, 3, 8}, {.skipped = Skipped::run_each}).ok());
+  ASSERT_TRUE(game.set_date({1, 1, 3, 8}, {.if_skipped = IfSkipped::run_each}).ok());
   EXPECT_EQ(game.date(), (Date{1, 1, 3, 8}));
   world.run_for(0s);
   EXPECT_THAT(dates, ElementsAre(Date{1, 1, 2}, Date{1, 1, 2, 6}, Date{1, 1, 3}));
 }
 
 TEST_F(SetDate, RunEachFromAReplayedBoundaryLandsOnItsDate) {
-  game.on(Date{1, 1, 2},
-          [&] { ASSERT_TRUE(game.set_date({1, 1, 20}, {.skipped = Skipped::run_each}).ok()); });
-  ASSERT_TRUE(game.set_date({1, 1, 10}, {.skipped = Skipped::run_each}).ok());
+  game.on(Date{1, 1, 2}, [&] {
+    ASSERT_TRUE(game.set_date({1, 1, 20}, {.if_skipped = IfSkipped::run_each}).ok());
+  });
+  ASSERT_TRUE(game.set_date({1, 1, 10}, {.if_skipped = IfSkipped::run_each}).ok());
   world.run_for(0s);
   EXPECT_EQ(game.date(), (Date{1, 1, 20}));
 }
@@ -353,7 +354,7 @@ TEST_F(SetDate, TheLastYearParksItsSchedulesUntilTheDateIsSetBack) {
 TEST_F(SetDate, ABadDateChangesNothing) {
   EXPECT_THAT(game.set_date({4, 2, 31}),
               FailsWith("day is 31, but February of year 4 has 28 days"));
-  EXPECT_THAT(game.set_date({max_year}, {.skipped = Skipped::run_each}), FailsWith("too far"));
+  EXPECT_THAT(game.set_date({max_year}, {.if_skipped = IfSkipped::run_each}), FailsWith("too far"));
   EXPECT_EQ(game.date(), Date());
 }
 

@@ -226,7 +226,7 @@ TEST(SavedGameClock, SkippedDowntimeMovesSchedulesToTheirNextDate) {
   Program program;
   program.game.on(DatePattern{.hour = 6}, Kind{"chime", "bread"});
   const Pid once = program.game.on(Date{1, 1, 2}, Kind{"chime", "fair"});
-  const auto cancelled = elapse(program.world.root(), 60min, Missed::skip);
+  const auto cancelled = elapse(program.world.root(), 60min, IfMissed::skip);
   ASSERT_THAT(*cancelled, SizeIs(1));
   EXPECT_EQ(cancelled->front().pid, once);
   program.game.run_until({1, 1, 5});

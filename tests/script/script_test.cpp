@@ -362,7 +362,7 @@ TEST_F(Scripts, CountsAsAClosureInASave) {
 TEST_F(Scripts, ASleepThatEndsInSkippedDowntimeEndsJustAfterIt) {
   launch(ticker("a", 10ms, 2));
   world.run_for(1ms);
-  ASSERT_TRUE(elapse(world.root(), 99ms, Missed::skip).ok());
+  ASSERT_TRUE(elapse(world.root(), 99ms, IfMissed::skip).ok());
   world.run();
   EXPECT_THAT(notes, ElementsAre("a@100ms", "a@110ms"));
 }

@@ -20,7 +20,7 @@ class Sharing : public ScriptWorld {
   using ScriptWorld::ScriptWorld;
 
   Script<> use(Resource& resource, const char* name, Time length, int priority = 0) {
-    const Lease lease = co_await resource.acquire(priority);
+    const Lease lease = co_await resource.acquire({.priority = priority});
     note(name);
     co_await length;
   }
@@ -318,7 +318,8 @@ class Market {
   }
 
   Script<> trade_once() {
-    const auto stall = co_await any(stalls_.acquire(random_.between(0, 2)), patience());
+    const auto stall =
+        co_await any(stalls_.acquire({.priority = random_.between(0, 2)}), patience());
     if (pocketed_ > 4 && random_.chance(1, 2)) {
       // The count changes only when the coin has gone in, so a lost one shows.
       const auto put = co_await any(coins_.put(std::make_unique<int>(1)), gold_.put(1), patience());

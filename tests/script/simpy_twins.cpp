@@ -89,7 +89,7 @@ Script<> bank(Run& run) {
 // Patients arrive at odd times and the healer finishes at even ones.
 Script<> patient(Run& run, orrery::Resource& healer, int id) {
   co_await Time(2 * run.draw(id, 0, 60) + 1);
-  const orrery::Lease lease = co_await healer.acquire(run.draw(id, 1, 2));
+  const orrery::Lease lease = co_await healer.acquire({.priority = run.draw(id, 1, 2)});
   run.note("healed", id);
   co_await Time(2 * run.draw(id, 2, 4) + 2 - run.world.now().count() % 2);
 }

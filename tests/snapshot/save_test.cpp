@@ -132,7 +132,7 @@ TEST_F(Saving, AnActorSavedWhenItsCommandIsDoneGoesOnButNotInItsEffect) {
   ASSERT_TRUE(load(copy, bytes).ok());
   EXPECT_EQ(theirs.next().id(), 1U);
   EXPECT_EQ(copy.now(), 1s);
-  EXPECT_THAT(elapse(copy.root(), 5s, Missed::run), FailsWith("5s of the downtime left"));
+  EXPECT_THAT(elapse(copy.root(), 5s, IfMissed::run), FailsWith("5s of the downtime left"));
 }
 
 TEST_F(Saving, UnknownThingsFailTheLoadUntouchedOrAreDroppedAndReported) {
@@ -193,7 +193,7 @@ TEST_F(Saving, DowntimeIsFrozenExceptOnClocksThatElapse) {
   world.add_clock().after(5s, Kind{"note", "frozen"});
   world.add_clock({.name = "crops", .rate = 2}).every(10s, Kind{"note", "c"}, {.count = 4});
   carry_over();
-  EXPECT_THAT(elapse(copy.find_clock("crops"), 17s, Missed::run).value(), IsEmpty());
+  EXPECT_THAT(elapse(copy.find_clock("crops"), 17s, IfMissed::run).value(), IsEmpty());
   copy.run();
   EXPECT_EQ(log, "ccccfrozen");
   EXPECT_THAT(times, ElementsAre(0s, 0s, 0s, 3s, 5s));
@@ -208,7 +208,7 @@ TEST_F(Saving, SkippedDowntimeKeepsPhasesAndReportsWhatItCancelled) {
     clock.add_clock({.rate = {1, 3}}).every(10s, Kind{"note", "r"}, {.count = 4});
     clock.every(1s, Kind{"note", "spent"}, {.name = "short", .count = 5});
     clock.after(50s, Kind{"note", "missed"}, {.name = "fuse"});
-    EXPECT_THAT(elapse(clock, 100s, Missed::skip).value(),
+    EXPECT_THAT(elapse(clock, 100s, IfMissed::skip).value(),
                 ElementsAre(::testing::Field(&EventInfo::name, "short"),
                             ::testing::Field(&EventInfo::name, "fuse")));
     target.run();

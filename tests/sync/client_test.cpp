@@ -392,7 +392,7 @@ TEST_F(SyncTest, CatchingUpAfterAStallSendsOneRequest) {
 }
 
 TEST_F(SyncTest, BadOptionsAreRefusedByName) {
-  const std::vector<std::pair<SyncOptions, std::string>> cases = {
+  const std::vector<std::pair<SyncClientOptions, std::string>> cases = {
       {{.interval = 0s}, "interval"},
       {{.burst = 0}, "burst"},
       {{.burst = 65}, "burst"},

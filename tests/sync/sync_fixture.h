@@ -34,7 +34,7 @@ class SyncTest : public WorldTest {
     server->set_origin(server_timestamp() - server_world->now());
   }
 
-  void join(SyncOptions options = {}) {
+  void join(SyncClientOptions options = {}) {
     options.on_due = [this](SyncClient&) { ask(); };
     if (!options.on_step) {
       options.on_step = [this](SyncStep step, Time distance) {
@@ -45,12 +45,12 @@ class SyncTest : public WorldTest {
   }
 
   /// A client that is not joined to the link.
-  void start_client(SyncOptions options, Time origin = 0s) {
+  void start_client(SyncClientOptions options, Time origin = 0s) {
     client = std::make_unique<SyncClient>(world, origin, std::move(options));
   }
 
   /// Joins, and runs to 9 s, which is between two requests.
-  void join_and_settle(SyncOptions options = {}) {
+  void join_and_settle(SyncClientOptions options = {}) {
     join(std::move(options));
     world.run_until(9s);
     steps.clear();

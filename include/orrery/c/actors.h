@@ -81,6 +81,8 @@ typedef struct OrreryCommand {
   OrreryIfInterrupted if_interrupted;
   /// Out of character: it runs inside `orrery_actor_submit`, takes no time and bypasses the queue.
   OrreryBool immediate;
+  /// How long the stages that its effect adds will take. It only informs the queue view.
+  OrreryTime expected_stages;
 } OrreryCommand;
 
 /// A name can be defined once, and cannot be a number.
@@ -192,6 +194,8 @@ typedef struct OrreryQueueEntry {
   OrreryCommandState state;
   /// The root time at which its effect lands if speeds stay as they are, or `ORRERY_NEVER`.
   OrreryTime finish;
+  /// What is left of its wind-up and stages, in the actor's own time.
+  OrreryTime left;
 } OrreryQueueEntry;
 
 /// Visits a copy of the queue, in order.

@@ -60,16 +60,16 @@ ORRERY_API OrreryStatus orrery_game_clock(OrreryScheduler* world, OrreryPid* clo
 ORRERY_API OrreryStatus orrery_date(OrreryScheduler* world, OrreryDate* date);
 
 /// What becomes of the boundaries that setting the date forward passes over.
-typedef int OrrerySkipped;
+typedef int OrreryIfSkipped;
 enum {
-  ORRERY_SKIPPED_DROP,      ///< None runs.
-  ORRERY_SKIPPED_RUN_ONCE,  ///< Each schedule that missed any runs once, and sees the new date.
-  ORRERY_SKIPPED_RUN_EACH   ///< All run in order, and each sees its own date.
+  ORRERY_IF_SKIPPED_DROP,      ///< None runs.
+  ORRERY_IF_SKIPPED_RUN_ONCE,  ///< Each schedule that missed any runs once, and sees the new date.
+  ORRERY_IF_SKIPPED_RUN_EACH   ///< All run in order, and each sees its own date.
 };
 
 typedef struct OrrerySetDateOptions {
   size_t size;
-  OrrerySkipped skipped;
+  OrreryIfSkipped if_skipped;
   /// Keeps boundaries from coming a second time after the date is set back.
   OrreryBool no_repeat;
 } OrrerySetDateOptions;

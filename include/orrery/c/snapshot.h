@@ -62,15 +62,15 @@ ORRERY_API OrreryStatus orrery_import_clock(OrreryScheduler* world, OrreryPid pa
                                             const OrreryLoadOptions* options, OrreryPid* clock);
 
 /// What becomes of events that fall due during downtime.
-typedef int OrreryMissed;
+typedef int OrreryIfMissed;
 enum {
-  ORRERY_MISSED_RUN,  ///< They run in order: for the root now, otherwise in the next run.
-  ORRERY_MISSED_SKIP  ///< What repeats goes on in phase, and the rest is cancelled.
+  ORRERY_IF_MISSED_RUN,  ///< They run in order: for the root now, otherwise in the next run.
+  ORRERY_IF_MISSED_SKIP  ///< What repeats goes on in phase, and the rest is cancelled.
 };
 
 /// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
 ORRERY_API OrreryStatus orrery_elapse(OrreryScheduler* world, OrreryPid clock, OrreryTime downtime,
-                                      OrreryMissed missed);
+                                      OrreryIfMissed if_missed);
 
 /// Replaces a file atomically and durably: a crash or a full disk leaves the old one whole.
 ORRERY_API OrreryStatus orrery_write_file(OrreryScheduler* world, const char* path,
