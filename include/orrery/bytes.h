@@ -2,6 +2,7 @@
 
 #include <absl/status/status.h>
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -63,6 +64,10 @@ class ORRERY_API ByteWriter {
   template <detail::TupleLike Tuple>
   void put(const Tuple& tuple) {
     std::apply([this](const auto&... items) { this->write(items...); }, tuple);
+  }
+  template <class Item, std::size_t Size>
+  void put(const std::array<Item, Size>& items) {
+    for (const Item& item : items) put(item);
   }
   template <detail::OrderedContainer Items>
   void put(const Items& items) {
@@ -132,6 +137,10 @@ class ORRERY_API ByteReader {
   template <detail::TupleLike Tuple>
   void get(Tuple& tuple) {
     std::apply([this](auto&... items) { this->read(items...); }, tuple);
+  }
+  template <class Item, std::size_t Size>
+  void get(std::array<Item, Size>& items) {
+    for (Item& item : items) get(item);
   }
   template <detail::OrderedContainer Items>
   void get(Items& items) {

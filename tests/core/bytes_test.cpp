@@ -75,6 +75,13 @@ TEST(Bytes, CompoundValuesAreTheirPartsInOrder) {
   EXPECT_THAT(unpack(pack(1ULL << 40U), stale), FailsWith("length is greater"));
 }
 
+TEST(Bytes, ALargeArrayIsOneByteAnItemWithNoCount) {
+  std::array<bool, 5000> seen{};
+  seen[4321] = true;
+  EXPECT_EQ(pack(seen).size(), seen.size());
+  EXPECT_EQ(unpack_as<decltype(seen)>(pack(seen)), seen);
+}
+
 class Payloads : public WorldTest {};
 
 TEST_F(Payloads, OneOfTheWrongShapeIsReportedAndEndsItsEvent) {
