@@ -29,7 +29,8 @@ namespace orrery {
 ///
 ///     static auto fields(auto& self) { return std::tie(self.x, self.y); }
 ///
-/// An integer can be read back as any type of the same signedness that holds its value.
+/// An integer can be read back as any integer type that holds its value. The bytes carry no other
+/// mark of their types.
 class ORRERY_API ByteWriter {
  public:
   template <class... Values>
@@ -101,7 +102,7 @@ class ORRERY_API ByteReader {
     return ok();
   }
 
-  /// Reads the length of a list, written as an unsigned integer. It fails if the bytes left could
+  /// Reads the length of a list, written as an integer. It fails if the bytes left could
   /// not hold that many items, so it is safe to allocate for the result.
   [[nodiscard]] std::size_t read_count(std::size_t least_bytes_each = 1);
 
@@ -111,11 +112,16 @@ class ORRERY_API ByteReader {
   [[nodiscard]] absl::Status finish() const;
 
  private:
+  struct Number {
+    bool negative = false;
+    std::uint64_t magnitude = 0;
+  };
+
   template <std::integral Integer>
   void get(Integer& value) {
     using Limits = std::numeric_limits<Integer>;
     if constexpr (std::is_signed_v<Integer>) {
-      value = static_cast<Integer>(get_signed(Limits::min(), Limits::max()));
+      value = static_cast<Integer>(get_signed(Limits::max()));
     } else {
       value = static_cast<Integer>(get_unsigned(Limits::max()));
     }
@@ -156,11 +162,12 @@ class ORRERY_API ByteReader {
     auto fields = Value::fields(value);
     get(fields);
   }
-  void get(Time& time) { time = Time(get_signed(Time::min().count(), Time::max().count())); }
+  void get(Time& time) { time = Time(get_signed(Time::max().count())); }
   void get(Pid& pid) { pid = Pid(get_unsigned(std::numeric_limits<std::uint64_t>::max())); }
   void get(std::string_view& text);
   void get(std::string& text);
-  std::int64_t get_signed(std::int64_t least, std::int64_t most);
+  Number get_number();
+  std::int64_t get_signed(std::int64_t most);
   std::uint64_t get_unsigned(std::uint64_t most);
   void fail(const char* problem);
 

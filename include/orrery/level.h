@@ -22,8 +22,10 @@ struct LevelOptions {
 /// An amount between zero and a capacity, such as a mana pool. Each of its two lines is served
 /// strictly in order, so a small request never starves a large one.
 ///
-/// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits in its lines, and every unfinished put, throw `BrokenWait`.
+/// It belongs to the thread of its scripts' scheduler: beside a running `Runner`, `try_` calls are
+/// refused, and any other change that would wake a script ends the program with a message. Either
+/// may be destroyed first. Destroying it makes the waits in its lines, and every unfinished put,
+/// throw `BrokenWait`.
 class ORRERY_API Level {
  public:
   explicit Level(LevelOptions options = {});

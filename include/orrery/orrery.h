@@ -6,7 +6,8 @@
 //   handler. A call that takes outside data returns a status instead.
 // - A handle is safe to keep after what it names, or the scheduler, has ended.
 // - A scheduler, and all that is made from it, belongs to one thread at a time. While a `Runner`
-//   runs, calls from other threads are refused with a message.
+//   runs, calls from other threads are refused with a message. The few that cannot be, such as
+//   destructors, say so and end the program.
 // - Destroying an object of the library calls none of the game's cancel hooks.
 // - Whatever is in namespace `detail`, or in a header under detail/, may change in any release.
 

@@ -82,7 +82,7 @@ class ORRERY_API Random {
 
 /// Named streams from one seed that are saved and loaded with a world. Drawing from one never moves
 /// another, so adding a feature does not change the loot. A scheduler can have one set.
-/// Destroying it beside a running `Runner` ends the program with a message.
+/// Using or destroying it beside a running `Runner` ends the program with a message.
 class ORRERY_API RandomStreams : private Section {
  public:
   RandomStreams(Scheduler& world, std::uint64_t seed);

@@ -61,8 +61,9 @@ struct AcquireOptions {
 
 /// A number of like units that scripts take turns with, such as the anvils of a forge.
 ///
-/// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits in its line throw `BrokenWait`.
+/// It belongs to the thread of its scripts' scheduler: beside a running `Runner`, `try_` calls are
+/// refused, and any other change that would wake a script ends the program with a message. Either
+/// may be destroyed first. Destroying it makes the waits in its line throw `BrokenWait`.
 class ORRERY_API Resource {
  public:
   explicit Resource(ResourceOptions options = {});

@@ -75,13 +75,14 @@ class ORRERY_API Runner {
   absl::Status post(Input input, IfFull if_full = IfFull::fail);
 
   /// As `post`, with a future for the result or exception. If the work is refused, the future holds
-  /// a `std::runtime_error` that says why. Never wait for it on the runner's own thread.
+  /// a `std::runtime_error` that says why. On the runner's own thread it is refused, since waiting
+  /// for it there would never end.
   template <std::invocable<Scheduler&> F>
   [[nodiscard]] auto call(F work, IfFull if_full = IfFull::fail) {
     using Result = std::invoke_result_t<F&, Scheduler&>;
     std::packaged_task<Result(Scheduler&)> task(std::move(work));
     std::future<Result> future = task.get_future();
-    const absl::Status status = post(std::move(task), if_full);
+    const absl::Status status = post_awaited(std::move(task), if_full);
     if (status.ok()) return future;
     std::promise<Result> refusal;
     refusal.set_exception(
@@ -104,6 +105,8 @@ class ORRERY_API Runner {
     F work;
     decltype(auto) operator()(Scheduler& /*world*/) { return work(); }
   };
+
+  absl::Status post_awaited(absl::AnyInvocable<void(Scheduler&)> work, IfFull if_full);
 
   std::unique_ptr<Thread> thread_;
 };

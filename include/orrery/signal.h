@@ -14,8 +14,9 @@ namespace orrery {
 /// gives a copy of its value. Nothing is kept for a script that is not waiting; use a `Store` for
 /// that.
 ///
-/// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits for it throw `BrokenWait`.
+/// It belongs to the thread of its scripts' scheduler: beside a running `Runner`, `emit` is
+/// refused, and any other change that would wake a script ends the program with a message. Either
+/// may be destroyed first. Destroying it makes the waits for it throw `BrokenWait`.
 template <class T = void>
 class Signal {
  public:

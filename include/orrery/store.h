@@ -22,8 +22,10 @@ struct StoreOptions {
 
 /// Items that scripts hand to each other, first in, first out. They may be move-only.
 ///
-/// It belongs to the thread of its scripts' scheduler, and either may be destroyed first.
-/// Destroying it makes the waits in its lines, and every unfinished put, throw `BrokenWait`.
+/// It belongs to the thread of its scripts' scheduler: beside a running `Runner`, `try_` calls are
+/// refused, and any other change that would wake a script ends the program with a message. Either
+/// may be destroyed first. Destroying it makes the waits in its lines, and every unfinished put,
+/// throw `BrokenWait`.
 template <class T>
 class Store {
  public:

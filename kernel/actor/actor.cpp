@@ -28,8 +28,10 @@ Target look_up(const Actor& actor) {
 }
 
 absl::Status missing(const Actor& actor) {
-  return absl::FailedPreconditionError(actor ? support::cat("there is no actor ", actor.id())
-                                             : "the actor is null");
+  if (!actor) return absl::FailedPreconditionError("the actor is null");
+  return absl::FailedPreconditionError(
+      actor.scheduler() == nullptr ? support::cat("actor ", actor.id(), ": ", actor::unusable)
+                                   : support::cat("there is no actor ", actor.id()));
 }
 
 /// As `look_up`, for a call that is an error without an actor.

@@ -69,7 +69,7 @@ void Stage::open() {
 }
 
 void Stage::close() {
-  support::require_own_thread(root_, "an Actors");
+  support::require_own_thread(root_, "an Actors was destroyed");
   Scheduler* const world = scheduler();
   anchor_.cut();
   root_ = {};
@@ -137,7 +137,7 @@ Action Stage::action_for(const Actor& actor, const Entry& entry) {
 }
 
 bool Stage::define(std::string_view name, Command command) {
-  if (scheduler() == nullptr) return refuse("define", "these Actors have no scheduler to use");
+  if (scheduler() == nullptr) return refuse("define", unusable);
   if (name.size() > max_name_bytes || std::ranges::all_of(name, absl::ascii_isdigit)) {
     return refuse("define", cat("a command's name must have 1 to ", max_name_bytes,
                                 " bytes and not be a number, unlike ", quote(name)));
@@ -151,7 +151,8 @@ bool Stage::define(std::string_view name, Command command) {
 Actor Stage::add(ActorId id, const ActorOptions& options) {
   const Clock& zone = options.zone ? options.zone : root_;
   if (scheduler() == nullptr || zone.scheduler() != scheduler()) {
-    refuse("add", "the zone is not a clock of these Actors' scheduler");
+    refuse("add", scheduler() == nullptr ? unusable
+                                         : "the zone is not a clock of these Actors' scheduler");
     return {};
   }
   if (const Record* const old = records_.find(id); old != nullptr && find(id) == nullptr) {

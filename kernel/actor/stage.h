@@ -23,6 +23,10 @@ inline constexpr std::string_view stages_kind = "orrery.stages";
 // This one has the command's name and arguments after the id.
 inline constexpr std::string_view submit_kind = "orrery.submit";
 
+inline constexpr std::string_view unusable =
+    "these Actors were refused or destroyed, or their scheduler is gone or belongs to another "
+    "thread";
+
 /// Whether a step of no length carries on something that the actor has just done. If so it runs
 /// before all else that is due, so a turn and its effect, or a free action, are one move.
 enum class Pace : std::uint8_t { in_line, at_once };

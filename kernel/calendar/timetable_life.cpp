@@ -35,7 +35,7 @@ void Timetable::open(const Clock& parent, const Date& start) {
 }
 
 void Timetable::close() {
-  support::require_own_thread(root_, "a GameClock");
+  support::require_own_thread(root_, "a GameClock was destroyed");
   Scheduler* const world = root_.scheduler();
   if (world == nullptr) return;
   world->remove_section(*this);

@@ -1,5 +1,6 @@
-// An unsigned integer is LEB128: seven bits a byte, low bits first. A signed one is zigzagged
-// first. A string is its length, then its bytes.
+// Every integer has one form, whatever its type, so reading it as another cannot change its value.
+// That is zigzag, which puts the sign in the lowest of up to 65 bits, and then LEB128: seven bits a
+// byte, low bits first. A string is its length, then its bytes.
 
 #include "orrery/bytes.h"
 
@@ -9,14 +10,27 @@
 
 namespace orrery {
 
-void ByteWriter::put_unsigned(std::uint64_t value) {
-  for (; value >= 0x80; value >>= 7U) bytes_.push_back(static_cast<char>(value | 0x80U));
-  bytes_.push_back(static_cast<char>(value));
+namespace {
+
+constexpr std::uint64_t more = 0x80;
+constexpr const char* too_large = "a number is too large";
+
+/// `magnitude` is one less than the absolute value of a negative number.
+void append(std::string& bytes, bool negative, std::uint64_t magnitude) {
+  std::uint64_t group = (magnitude & 0x3FU) << 1U | (negative ? 1U : 0U);
+  for (std::uint64_t rest = magnitude >> 6U; rest != 0; rest >>= 7U) {
+    bytes.push_back(static_cast<char>(group | more));
+    group = rest & 0x7FU;
+  }
+  bytes.push_back(static_cast<char>(group));
 }
 
+}  // namespace
+
+void ByteWriter::put_unsigned(std::uint64_t value) { append(bytes_, false, value); }
+
 void ByteWriter::put_signed(std::int64_t value) {
-  const std::uint64_t doubled = static_cast<std::uint64_t>(value) << 1U;
-  put_unsigned(value < 0 ? ~doubled : doubled);
+  append(bytes_, value < 0, static_cast<std::uint64_t>(value < 0 ? ~value : value));
 }
 
 void ByteWriter::put(std::string_view text) {
@@ -29,28 +43,40 @@ void ByteReader::fail(const char* problem) {
   rest_ = {};
 }
 
-std::uint64_t ByteReader::get_unsigned(std::uint64_t most) {
-  std::uint64_t value = 0;
-  for (unsigned shift = 0; !rest_.empty(); shift += 7) {
-    const auto byte = static_cast<std::uint8_t>(rest_.front());
+ByteReader::Number ByteReader::get_number() {
+  Number number;
+  for (unsigned bits = 0; !rest_.empty(); bits += 7) {
+    const std::uint64_t byte = static_cast<std::uint8_t>(rest_.front());
     rest_.remove_prefix(1);
-    value |= std::uint64_t{byte & 0x7FU} << shift;
-    if (value > most || (shift == 63 && byte > 1)) {
-      fail("a number is too large");
-      return 0;
+    if (bits == 0) {
+      number = {(byte & 1U) != 0, (byte & 0x7FU) >> 1U};
+    } else if (bits == 63 && byte > 3) {
+      fail(too_large);
+      return {};
+    } else {
+      number.magnitude |= (byte & 0x7FU) << (bits - 1);
     }
-    if (byte < 0x80) return value;
+    if (byte < more) return number;
   }
   fail("the bytes end too soon");
+  return {};
+}
+
+std::uint64_t ByteReader::get_unsigned(std::uint64_t most) {
+  const Number number = get_number();
+  if (!number.negative && number.magnitude <= most) return number.magnitude;
+  fail(number.negative ? "a number is negative" : too_large);
   return 0;
 }
 
-std::int64_t ByteReader::get_signed(std::int64_t least, std::int64_t most) {
-  const std::uint64_t bits = get_unsigned(std::numeric_limits<std::uint64_t>::max());
-  const auto value = static_cast<std::int64_t>((bits & 1U) != 0 ? ~(bits >> 1U) : bits >> 1U);
-  if (value >= least && value <= most) return value;
-  fail("a number is too large");
-  return 0;
+std::int64_t ByteReader::get_signed(std::int64_t most) {
+  const Number number = get_number();
+  if (number.magnitude > static_cast<std::uint64_t>(most)) {
+    fail(too_large);
+    return 0;
+  }
+  const auto magnitude = static_cast<std::int64_t>(number.magnitude);
+  return number.negative ? ~magnitude : magnitude;
 }
 
 std::size_t ByteReader::read_count(std::size_t least_bytes_each) {

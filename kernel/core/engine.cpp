@@ -98,7 +98,7 @@ void Engine::add_observer(Observer& observer) {
 void Engine::forget(const Clock& root, const Observer& observer) {
   auto* const engine = root.anchor_.get<Engine>();
   if (engine == nullptr) return;
-  support::require_own_thread(root, "an Observer");
+  support::require_own_thread(root, "an Observer was destroyed");
   const auto found = std::ranges::find(engine->observers_, &observer);
   if (found == engine->observers_.end()) return;
   *found = nullptr;

@@ -17,11 +17,12 @@ RandomStreams::RandomStreams(Scheduler& world, std::uint64_t seed)
 }
 
 RandomStreams::~RandomStreams() {
-  support::require_own_thread(root_, "a RandomStreams");
+  support::require_own_thread(root_, "a RandomStreams was destroyed");
   if (Scheduler* const world = root_.scheduler()) world->remove_section(*this);
 }
 
 Random& RandomStreams::operator[](std::string_view name) {
+  support::require_own_thread(root_, "a RandomStreams was used");
   const auto found = streams_.find(name);
   if (found != streams_.end()) return found->second;
   return streams_.emplace(name, Random(seed_, name)).first->second;

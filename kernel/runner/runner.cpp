@@ -201,6 +201,11 @@ absl::Status Runner::post(Input input, IfFull if_full) {
               if_full);
 }
 
+absl::Status Runner::post_awaited(absl::AnyInvocable<void(Scheduler&)> work, IfFull if_full) {
+  if (!thread_->is_current()) return post(std::move(work), if_full);
+  return absl::FailedPreconditionError("call: on the runner's own thread, do the work or post it");
+}
+
 Lag Runner::lag() const { return thread_->lag(); }
 
 }  // namespace orrery

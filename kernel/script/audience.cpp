@@ -1,5 +1,8 @@
 #include "orrery/detail/audience.h"
 
+#include "orrery/detail/process.h"
+#include "support/misuse.h"
+
 namespace orrery::detail {
 namespace {
 
@@ -8,6 +11,7 @@ constexpr std::string_view destroyed = "the awaited signal was destroyed";
 }  // namespace
 
 std::size_t Audience::emit(const std::shared_ptr<const void>& value) {
+  if (support::refuse_other_thread(clock_)) return 0;
   // Waking can run the error handler, which may destroy the signal.
   const std::shared_ptr<Audience> self = shared_from_this();
   std::size_t woken = 0;
@@ -29,6 +33,7 @@ void Listener::begin() {
   if (audience_->closed_) {
     fail(destroyed);
   } else {
+    if (audience_->clock_ != process().clock()) audience_->clock_ = process().clock();
     audience_->listeners_.push_back(*this);
   }
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "orrery/detail/process.h"
+#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery::detail {
@@ -30,10 +32,12 @@ std::int64_t Pool::available(const Side& side) const {
 }
 
 std::int64_t Pool::spare_amount() const {
-  return open() && out_.waiting == 0 ? available(out_) : 0;
+  return !support::refuse_other_thread(clock_) && open() && out_.waiting == 0 ? available(out_) : 0;
 }
 
-std::int64_t Pool::spare_room() const { return open() && in_.waiting == 0 ? available(in_) : 0; }
+std::int64_t Pool::spare_room() const {
+  return !support::refuse_other_thread(clock_) && open() && in_.waiting == 0 ? available(in_) : 0;
+}
 
 void Pool::add(std::int64_t change) {
   amount_ += change;
@@ -95,6 +99,7 @@ void Claim::begin() {
              pool_->noun_, " holds from 0 to ", pool_->capacity_));
     return;
   }
+  if (pool_->clock_ != process().clock()) pool_->clock_ = process().clock();
   side().lines[priority_].push_back(*this);
   ++side().waiting;
   standing_ = Standing::in_line;

@@ -199,6 +199,7 @@ ORRERY_INLINE void Process::rearm(Event& event, Time delay) {
 }
 
 void Process::wake() {
+  support::require_own_thread(clock_, "something that a script waits for was changed");
   Scheduler* const world = clock_.scheduler();
   if (running_ || woken_ || outcome_ || world == nullptr) return;
   // A refusal runs the error handler, which may destroy this process.

@@ -25,7 +25,7 @@ class Autosave::State {
   }
 
   void stop() {
-    support::require_own_thread(root_, "an Autosave");
+    support::require_own_thread(root_, "an Autosave was destroyed");
     if (Scheduler* const world = root_.scheduler()) world->cancel(timer_);
     {
       const std::scoped_lock lock(mutex_);

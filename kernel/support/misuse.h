@@ -18,12 +18,19 @@ inline void report(Scheduler* world, const absl::Status& error) {
   }
 }
 
-/// For a destructor, which cannot refuse: the other thread would go on using what is destroyed.
+/// For a call that cannot be refused, such as a destructor. `what` says what happened.
 inline void require_own_thread(const Clock& clock, std::string_view what) {
   if (!clock.on_another_thread()) return;
-  print_error(absl::FailedPreconditionError(
-      cat(what, " was destroyed while its Runner is running; stop the runner first")));
+  print_error(absl::FailedPreconditionError(cat(
+      what,
+      " on another thread while its Runner is running; post the work, or stop the runner first")));
   std::terminate();
+}
+
+/// For a call that can be: says so, and returns true.
+inline bool refuse_other_thread(const Clock& clock) {
+  // Asking for the scheduler prints the message.
+  return clock.on_another_thread() && clock.scheduler() == nullptr;
 }
 
 }  // namespace orrery::support

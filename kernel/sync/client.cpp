@@ -73,7 +73,7 @@ class SyncClient::State {
   }
 
   void end() const {
-    support::require_own_thread(root_, "a SyncClient");
+    support::require_own_thread(root_, "a SyncClient was destroyed");
     if (Scheduler* const scheduler = root_.scheduler())
       scheduler->cancel(outer_.pid(), {.quiet = true});
   }

@@ -463,7 +463,7 @@ TEST(GameClockDeathTest, DestroyingItOnTheWrongThreadSaysSo) {
     world.confine_to(std::this_thread::get_id());
     std::thread([&] { game.reset(); }).join();
   };
-  EXPECT_DEATH(misuse(), "a GameClock was destroyed while its Runner is running");
+  EXPECT_DEATH(misuse(), "a GameClock was destroyed on another thread while its Runner is running");
 }
 
 }  // namespace

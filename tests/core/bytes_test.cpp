@@ -35,7 +35,7 @@ struct Chart {
 static_assert(!detail::OrderedContainer<std::unordered_set<int>>);
 
 TEST(Bytes, HaveOneFixedFormAndSurviveTheExtremes) {
-  EXPECT_EQ(pack(300U, -3, "hi", true), "\xAC\x02\x05\x02hi\x01");
+  EXPECT_EQ(pack(300U, -3, "hi", true), "\xD8\x04\x05\x04hi\x02");
   using Wide = std::numeric_limits<std::int64_t>;
   std::int64_t least = 0;
   Time most{};
@@ -44,6 +44,19 @@ TEST(Bytes, HaveOneFixedFormAndSurviveTheExtremes) {
   EXPECT_EQ(least, Wide::min());
   EXPECT_EQ(most, never);
   EXPECT_EQ(pid, Pid(~0ULL));
+}
+
+TEST(Bytes, AnIntegerKeepsItsValueInAnyTypeThatHoldsIt) {
+  EXPECT_EQ(unpack_as<std::uint64_t>(pack(7)), 7U);
+  EXPECT_EQ(unpack_as<int>(pack(7U)), 7);
+  EXPECT_EQ(unpack_as<std::int8_t>(pack(-128)), -128);
+  std::uint64_t id = 0;
+  std::int64_t wide = 0;
+  std::int8_t narrow = 0;
+  EXPECT_THAT(unpack(pack(-1), id), FailsWith("negative"));
+  EXPECT_THAT(unpack(pack(1ULL << 63U), wide), FailsWith("too large"));
+  EXPECT_THAT(unpack(pack(128), narrow), FailsWith("too large"));
+  EXPECT_THAT(unpack(pack(-129), narrow), FailsWith("too large"));
 }
 
 TEST(Bytes, BadOnesAreRefused) {

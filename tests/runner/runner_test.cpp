@@ -10,7 +10,10 @@
 #include "orrery/actors.h"
 #include "orrery/autosave.h"
 #include "orrery/replay.h"
+#include "orrery/signal.h"
 #include "orrery/snapshot.h"
+#include "orrery/store.h"
+#include "orrery/wait.h"
 #include "support/world_test.h"
 
 namespace orrery::test {
@@ -308,6 +311,31 @@ TEST(RunnerReplay, ALiveThreadedRunReplaysToTheSameFingerprint) {
   EXPECT_EQ(replay(world, again.fingerprint, recorder.bytes()), absl::OkStatus());
   EXPECT_EQ(again.fingerprint.value(), live.fingerprint.value());
   EXPECT_EQ(world.now(), runner.world().now());
+}
+
+TEST(RunnerWork, ACallFromItsOwnThreadIsRefusedRatherThanLeftToHang) {
+  Runner runner;
+  runner.start();
+  EXPECT_THAT([&] { runner.call([&] { runner.call([] {}).get(); }).get(); },
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("own thread")));
+}
+
+TEST(RunnerWork, AnotherThreadCannotStrandAWaitingScript) {
+  Runner runner;
+  Signal<> bell;
+  Store<int> mail;
+  int letter = 0;
+  start(runner.world(), [&]() -> Script<> {
+    const auto both = co_await all(bell, mail.get());
+    letter = std::get<1>(both);
+  });
+  runner.world().run_for(0s);
+  runner.start();
+  EXPECT_EQ(bell.emit(), 0U);
+  EXPECT_FALSE(mail.try_put(1));
+  runner.call([&] { return bell.emit() == 1 && mail.try_put(2); }).wait();
+  runner.stop();
+  EXPECT_EQ(letter, 2);
 }
 
 TEST(RunnerWork, NeedNotTakeTheWorld) {

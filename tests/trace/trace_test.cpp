@@ -16,7 +16,7 @@ TEST(Guarantee10Determinism, ThePinnedScenarioHasOneFingerprint) {
   scenario.populate();
   for (int step = 0; step < 5000; ++step) scenario.step();
   fingerprint.mix(scenario.log);
-  EXPECT_EQ(fingerprint.value(), 12622939969201402037U);
+  EXPECT_EQ(fingerprint.value(), 10405998276966780330U);
 }
 
 class Replay : public WorldTest {

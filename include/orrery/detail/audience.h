@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "orrery/clock.h"
 #include "orrery/detail/export.h"
 #include "orrery/detail/line.h"
 #include "orrery/detail/wait.h"
@@ -27,6 +28,8 @@ class ORRERY_API Audience : public std::enable_shared_from_this<Audience> {
   friend class Listener;
 
   Line<Listener> listeners_;
+  /// That of the latest to wait, for its thread.
+  Clock clock_;
   bool closed_ = false;
 };
 

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <utility>
 
+#include "orrery/clock.h"
 #include "orrery/detail/export.h"
 #include "orrery/detail/line.h"
 #include "orrery/detail/wait.h"
@@ -36,7 +37,7 @@ class ORRERY_API Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] std::size_t waiting_to_get() const { return out_.waiting; }
   [[nodiscard]] std::size_t waiting_to_put() const { return in_.waiting; }
 
-  /// How much can be taken or added now, without passing anyone in line.
+  /// How much can be taken or added now, without passing anyone in line. None on the wrong thread.
   [[nodiscard]] std::int64_t spare_amount() const;
   [[nodiscard]] std::int64_t spare_room() const;
   [[nodiscard]] bool open() const { return why_closed_.empty(); }
@@ -71,6 +72,8 @@ class ORRERY_API Pool : public std::enable_shared_from_this<Pool> {
   Side out_;
   Side in_;
   std::string why_closed_;
+  /// That of the latest to wait, for its thread.
+  Clock clock_;
 };
 
 class ORRERY_API Claim : public Wait {
