@@ -160,6 +160,7 @@ class ORRERY_API ByteReader {
   template <detail::HasFields Value>
   void get(Value& value) {
     auto fields = Value::fields(value);
+    static_assert(detail::ties<decltype(fields)>, "fields() must return std::tie of the members");
     get(fields);
   }
   void get(Time& time) { time = Time(get_signed(Time::max().count())); }

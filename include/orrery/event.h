@@ -58,14 +58,6 @@ struct RepeatOptions {
   CancelHook on_cancel{};
 };
 
-struct CancelOptions {
-  /// What the cancel hook is told.
-  CancelReason reason = CancelReason::cancelled;
-  /// Calls no hook, also of what is beneath a clock. It is for a destructor, which cannot know
-  /// whether the objects that the hooks use still exist.
-  bool quiet = false;
-};
-
 struct RescheduleOptions {
   /// The event's priority from now on; unchanged by default.
   std::optional<Priority> priority{};

@@ -34,11 +34,17 @@ enum class CancelReason : std::uint8_t {
   threw,        ///< Its callback threw.
   drained,      ///< A clock with `end_when_drained` ran out of work.
   skipped,      ///< It fell due in downtime, or between dates, that the game skipped.
+  /// For a destructor, which cannot know whether what the hooks use still exists: none is called,
+  /// also beneath a clock, but those that ask to be. A clock above that this drains is told as
+  /// usual.
+  discarded,
 };
 
 struct KindOptions {
   /// The cancel hook of every event and clock of this kind. Unlike theirs, it survives a save.
   std::function<void(Pid pid, std::string_view payload, CancelReason reason)> on_cancel{};
+  /// Tells it of `CancelReason::discarded` too, for a layer that must keep its books.
+  bool told_if_discarded = false;
 };
 
 }  // namespace orrery

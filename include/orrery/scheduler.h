@@ -101,7 +101,8 @@ class ORRERY_API Scheduler {
   /// Ends an event, or a clock and everything beneath it. Returns whether that stopped anything,
   /// so false for a one-shot event that is already running.
   bool cancel(Pid pid);
-  bool cancel(Pid pid, CancelOptions options);
+  /// The same, with another reason for the hook than `CancelReason::cancelled`.
+  bool cancel(Pid pid, CancelReason reason);
   /// Moves an event to `delay` from now on its clock. It keeps its pid and goes behind its equals.
   bool reschedule(Pid pid, Duration delay, RescheduleOptions options = {});
   bool reschedule_at(Pid pid, Duration time, RescheduleOptions options = {});
@@ -135,7 +136,7 @@ class ORRERY_API Scheduler {
   }
   /// What the kind was defined with, if it is.
   [[nodiscard]] std::optional<KindOptions> find_kind(std::string_view name) const;
-  /// Forgets a kind, and quietly cancels its events and clocks: no hook is called.
+  /// Forgets a kind, and cancels its events and clocks with `CancelReason::discarded`.
   bool remove_kind(std::string_view name);
   /// Runs a kind at once as an event on the root, even while that is held. It is outside input, so
   /// a `Recorder` keeps it for replay, and a callback cannot send one.

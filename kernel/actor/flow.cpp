@@ -243,11 +243,12 @@ void Stage::finish(const Actor& actor, Pid pid, Outcome outcome, const absl::Sta
   world.cancel(entry.stages);
 
   const Command& command = entry.definition->command;
-  if (outcome == Outcome::cancelled && command.on_cancel && find(actor) != nullptr) {
+  if (outcome == Outcome::cancelled && command.on_cancel && !entry.discarded &&
+      find(actor) != nullptr) {
     const Action action = action_for(actor, entry);
     guarded(actor, action.name(), [&] { command.on_cancel(action); }).IgnoreError();
   }
-  tell(actor, entry.on_done, outcome, why);
+  if (!entry.discarded) tell(actor, entry.on_done, outcome, why);
   proceed(actor, pace);
 }
 

@@ -40,6 +40,8 @@ struct Entry {
   bool again = false;
   /// Set when it is cancelled during its own effect: too late for that, but not for what follows.
   bool last_round = false;
+  /// Its event, stages or actor was discarded, so the game is not told that it has ended.
+  bool discarded = false;
   bool transient_on_done = false;
   OnDone on_done;
 };

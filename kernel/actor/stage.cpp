@@ -36,15 +36,22 @@ void Stage::open() {
   // The kinds share the stage, so it outlasts a callback that destroys its `Actors`.
   const std::shared_ptr<Stage> self = shared_from_this();
   const auto hook = [self](auto on_cancel) {
-    return KindOptions{[self, on_cancel](Pid pid, std::string_view payload, CancelReason reason) {
+    const auto told = [self, on_cancel](Pid pid, std::string_view payload, CancelReason reason) {
       ActorId id = 0;
-      if (!unpack(payload, id).ok()) return;
-      if (const Record* const record = self->find(id)) {
-        on_cancel(*self, self->handle(record), pid, reason);
-      } else if (const Record* const dead = self->records_.find(id)) {
-        self->remove(id, dead->timers.pid());
+      Record* const record = unpack(payload, id).ok() ? self->records_.find(id) : nullptr;
+      if (record == nullptr) return;
+      const bool alive = record->clock.alive();
+      for (Entry& entry : record->queue) {
+        const bool concerned = !alive || entry.pid == pid || entry.stages == pid;
+        if (concerned && reason == CancelReason::discarded) entry.discarded = true;
       }
-    }};
+      if (alive) {
+        on_cancel(*self, self->handle(record), pid, reason);
+      } else {
+        self->remove(id, record->timers.pid());
+      }
+    };
+    return KindOptions{.on_cancel = told, .told_if_discarded = true};
   };
   world->define_kind(
       actor_kind, [] {}, hook([](Stage& stage, const Actor& actor, Pid pid, CancelReason) {
@@ -191,7 +198,7 @@ void Stage::remove(ActorId id, Pid pid) {
   std::erase(waiting_, id);
   scheduler()->cancel(pid);
   for (const Entry& entry : record->queue) {
-    tell(handle(record.get()), entry.on_done, Outcome::cancelled, {});
+    if (!entry.discarded) tell(handle(record.get()), entry.on_done, Outcome::cancelled, {});
   }
 }
 

@@ -152,20 +152,22 @@ Pid Timetable::add(const When& when, Handler handler, const ScheduleOptions& opt
     accept("on", absl::InvalidArgumentError("the callback is null"));
     return {};
   }
-  // The hook needs the pid, which exists only once the event does.
-  const auto pid = std::make_shared<Pid>();
-  ScheduleOptions hooked = options;
-  hooked.on_cancel = [self = shared_from_this(), pid, hook = options.on_cancel](CancelReason why) {
-    self->schedules_.erase(*pid);
-    if (hook) hook(why);
+  // The schedule is forgotten when its callback is destroyed, however that comes about.
+  struct Booked {
+    std::shared_ptr<Timetable> timetable;
+    Pid pid;
+    ~Booked() { timetable->schedules_.erase(pid); }
   };
-  auto callback = [self = shared_from_this(), work = std::move(handler)](Event& event) mutable {
-    self->fire(event, [&](Schedule& /*schedule*/, const Date& date) { work(event, date); });
+  const auto booked = std::make_shared<Booked>();
+  booked->timetable = shared_from_this();
+  auto callback = [booked, work = std::move(handler)](Event& event) mutable {
+    booked->timetable->fire(event,
+                            [&](Schedule& /*schedule*/, const Date& date) { work(event, date); });
   };
-  *pid = enter({when}, hooked, [&](Time time, const EventOptions& event_options) {
-    return clock_.at(time, std::move(callback), event_options);
+  return enter({when}, options, [&](Time time, const EventOptions& event_options) {
+    booked->pid = clock_.at(time, std::move(callback), event_options);
+    return booked->pid;
   });
-  return *pid;
 }
 
 Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduling scheduling) {
@@ -264,7 +266,7 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
   Scheduler& world = *root_.scheduler();
   for (const Move& move : moves) world.reschedule_at(move.pid, due(move.second));
   // Last, since their hooks may do anything.
-  for (const Pid pid : dropped) world.cancel(pid, {.reason = CancelReason::skipped});
+  for (const Pid pid : dropped) world.cancel(pid, CancelReason::skipped);
 }
 
 // It goes an instant at a time, since any event may change the rate or the date. An event of its

@@ -26,9 +26,9 @@ void Timetable::open(const Clock& parent, const Date& start) {
     return;
   }
   world->define_kind(key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
-                     {.on_cancel = [this](Pid pid, std::string_view, CancelReason reason) {
-                       on_kind_cancelled(pid, reason);
-                     }});
+                     {.on_cancel = [this](Pid pid, std::string_view,
+                                          CancelReason reason) { on_kind_cancelled(pid, reason); },
+                      .told_if_discarded = true});
   root_ = world->root();
   parent_name_ = parent.name();
   clock_ = clock;
@@ -39,7 +39,7 @@ void Timetable::close() {
   Scheduler* const world = root_.scheduler();
   if (world == nullptr) return;
   world->remove_section(*this);
-  world->cancel(clock_.pid(), {.quiet = true});
+  world->cancel(clock_.pid(), CancelReason::discarded);
   world->remove_kind(key_);
 }
 
@@ -48,7 +48,9 @@ void Timetable::on_kind_cancelled(Pid pid, CancelReason reason) {
   if (ended.empty()) return;
   const Input& work = ended.mapped().work;
   const std::optional<KindOptions> kind = root_.scheduler()->find_kind(work.kind);
-  if (kind && kind->on_cancel) kind->on_cancel(pid, work.payload, reason);
+  if (kind && kind->on_cancel && (reason != CancelReason::discarded || kind->told_if_discarded)) {
+    kind->on_cancel(pid, work.payload, reason);
+  }
 }
 
 }  // namespace orrery::calendars

@@ -154,7 +154,7 @@ bool Engine::remove_kind(std::string_view name) {
       doomed.push_back(clock.pid());
     }
   }
-  cancel_quietly(doomed);
+  discard_all(doomed);
   if (!busy()) kinds_.sweep();
   return true;
 }

@@ -111,8 +111,7 @@ class Engine {
   /// The short way to cancel a simple event. False if it does not apply.
   ORRERY_INLINE bool try_cancel(Pid pid);
   bool cancel(Pid pid, CancelReason reason);
-  /// Returns whether it stopped any of them.
-  bool cancel_quietly(std::span<const Pid> pids);
+  void discard_all(std::span<const Pid> pids);
   std::size_t cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
                            Pid spared);
 

@@ -26,28 +26,16 @@ bool Engine::cancel(Pid pid, CancelReason reason) {
   return true;
 }
 
-bool Engine::cancel_quietly(std::span<const Pid> pids) {
-  const std::size_t first_ended = ended_.size();
-  const bool was_running = running_.slot != nullptr && running_.fate != Fate::ended;
+void Engine::discard_all(std::span<const Pid> pids) {
   // No destructor may run until all have ended: it could reschedule one.
   const bool was_burying = std::exchange(burying_, true);
-  bool any = false;
   for (const Pid pid : pids) {
-    if (cancel(pid, CancelReason::cancelled)) {
-      any = true;
-    } else if (events_.find(pid) != nullptr) {
-      // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
-      end_event(index_of(pid), std::nullopt);
-    }
+    // A one-shot event that is running cannot be cancelled, but must not re-arm itself.
+    const bool cancelled = cancel(pid, CancelReason::discarded);
+    if (!cancelled && events_.find(pid) != nullptr) end_event(index_of(pid), std::nullopt);
   }
-  // A clock above them that this drained is not being torn down, so its hook is told.
-  for (Ended& ended : std::span(ended_).subspan(first_ended)) {
-    if (ended.reason != CancelReason::drained) ended.reason.reset();
-  }
-  if (was_running) running_.reason.reset();
   burying_ = was_burying;
   bury();
-  return any;
 }
 
 std::size_t Engine::cancel_named(ClockNode& clock, std::string_view name, CancelReason reason,
@@ -105,16 +93,16 @@ void Engine::end_clock(ClockNode& clock, CancelReason reason) {
 
 // Events go in firing order, so that hooks and later pids do not depend on the queue's insides.
 void Engine::end_subtree(ClockNode& clock, CancelReason reason) {
+  const CancelReason beneath =
+      reason == CancelReason::discarded ? reason : CancelReason::clock_ended;
   scratch_.clear();
   clocks_.list_events(clock, scratch_);
   if (open_on(clock)) {
     // A one-shot event that is already running is not cancelled, so its hook is not told.
-    end_event(running_.index,
-              running_repeats() ? std::optional(CancelReason::clock_ended) : std::nullopt);
+    end_event(running_.index, running_repeats() ? std::optional(beneath) : std::nullopt);
   }
-  for (const Entry& entry : scratch_) end_event(entry.target, CancelReason::clock_ended);
-  clocks_.for_each_child(clock,
-                         [&](ClockNode& child) { end_subtree(child, CancelReason::clock_ended); });
+  for (const Entry& entry : scratch_) end_event(entry.target, beneath);
+  clocks_.for_each_child(clock, [&](ClockNode& child) { end_subtree(child, beneath); });
   if (clock.extra != no_index) {
     unindex_clock(clock);
     ended_.push_back({clock.pid(), clock.extra, reason});
@@ -160,9 +148,11 @@ void Engine::run_hook(const Ended& ended) {
           support::exception_status("the cancel hook of " + describe(ended.pid, name_of(extra))));
     }
   };
-  if (hook) guarded([&] { hook(*ended.reason); });
+  const bool discarded = ended.reason == CancelReason::discarded;
+  if (hook && !discarded) guarded([&] { hook(*ended.reason); });
   if (extra.facts.kind == no_index) return;
-  if (const KindRecord& kind = kinds_[extra.facts.kind]; !kind.removed && kind.options.on_cancel) {
+  const KindRecord& kind = kinds_[extra.facts.kind];
+  if (!kind.removed && kind.options.on_cancel && (!discarded || kind.options.told_if_discarded)) {
     guarded([&] { kind.options.on_cancel(ended.pid, extra.payload, *ended.reason); });
   }
 }

@@ -89,10 +89,9 @@ bool Scheduler::cancel(Pid pid) {
   return (engine != nullptr && engine->try_cancel(pid)) || cancel_in_full(root_, pid);
 }
 
-bool Scheduler::cancel(Pid pid, CancelOptions options) {
+bool Scheduler::cancel(Pid pid, CancelReason reason) {
   Engine* const engine = Engine::of(root_);
-  if (engine == nullptr) return false;
-  return options.quiet ? engine->cancel_quietly({&pid, 1}) : engine->cancel(pid, options.reason);
+  return engine != nullptr && engine->cancel(pid, reason);
 }
 
 bool Scheduler::reschedule(Pid pid, Duration delay, RescheduleOptions options) {

@@ -75,7 +75,7 @@ class SyncClient::State {
   void end() const {
     support::require_own_thread(root_, "a SyncClient was destroyed");
     if (Scheduler* const scheduler = root_.scheduler())
-      scheduler->cancel(outer_.pid(), {.quiet = true});
+      scheduler->cancel(outer_.pid(), CancelReason::discarded);
   }
 
   std::string request(Time sent) {

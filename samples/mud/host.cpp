@@ -33,10 +33,9 @@ absl::Status Host::start_game(const std::filesystem::path& save) {
   if (!bytes.ok()) return bytes.status();
   const absl::Status loaded = game_.load(*bytes);
   if (loaded.ok()) return absl::OkStatus();
-  return {
-      loaded.code(),
-      absl::StrFormat("cannot load %s: %s\nThe file is unchanged. Move it away to start afresh.",
-                      save.string(), loaded.message())};
+  return {loaded.code(),
+          absl::StrFormat("%s: %s\nThe file is unchanged. Move it away to start afresh.",
+                          save.string(), loaded.message())};
 }
 
 absl::Status Host::start_saving(const Options& options) {

@@ -143,12 +143,11 @@ void draw_status(Screen& screen, const Game& game) {
   for (const orrery::QueueEntry& entry : game.hero().queue()) {
     if (entry.name != "unlock") continue;
     const bool suspended = entry.state == orrery::CommandState::suspended;
-    at = screen.write(
-        at,
-        absl::StrFormat("  %s: %d turns to go",
-                        suspended ? "Lock partly picked" : "Picking the lock",
-                        whole_turns(suspended ? entry.left : entry.finish - game.world.now())),
-        {Colour::yellow});
+    at = screen.write(at,
+                      absl::StrFormat("  %s: %d actions to go",
+                                      suspended ? "Lock partly picked" : "Picking the lock",
+                                      whole_turns(entry.left)),
+                      {Colour::yellow});
   }
   if (state.has_orrery) screen.write(at, "  You have the orrery", golden);
 }

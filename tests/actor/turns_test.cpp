@@ -180,6 +180,25 @@ TEST_F(Turns, TheQueueViewForeseesStagesAndShowsWhatIsLeft) {
   EXPECT_EQ(cancelled->left, 7s);
 }
 
+TEST_F(Turns, DiscardingTellsTheGameNothingAndLeavesTheQueueMoving) {
+  actors.define("pray", {.wind_up = 1s, .on_cancel = [&](const Action&) { log += "cancelled"; }});
+  const auto capture = std::make_shared<int>();
+  const auto pray = [&](const Actor& actor) {
+    const auto done = [&, capture](Outcome, const absl::Status&) { log += "done"; };
+    return actor.submit("pray", {}, {.on_done = done}).value();
+  };
+  const Clock zone = world.add_clock();
+  const Actor monk = actors.add('M', {.zone = zone});
+  const Pid first = pray(monk);
+  queue(monk, "step");
+  EXPECT_TRUE(world.cancel(first, CancelReason::discarded));
+  world.run();
+  pray(monk);
+  EXPECT_TRUE(world.cancel(zone.pid(), CancelReason::discarded));
+  EXPECT_EQ(log, "M");
+  EXPECT_EQ(capture.use_count(), 1);
+}
+
 TEST_F(Turns, AMonsterThatDoesNothingSleepsUntilWoken) {
   think = [&](const Actor&) { stamp()(); };
   const Actor sleeper = monster('A', 100);

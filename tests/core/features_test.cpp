@@ -219,7 +219,7 @@ TEST_F(Clocks, ASpellEndsWhenDrainedAndSaysSo) {
                                    CancelReason::cancelled));
 }
 
-TEST_F(Clocks, CanBeCancelledWithAReasonOrQuietly) {
+TEST_F(Clocks, CanBeCancelledWithAReasonOrDiscarded) {
   std::vector<CancelReason> told;
   const CancelHook hook = [&](CancelReason reason) { told.push_back(reason); };
   const auto capture = std::make_shared<int>();
@@ -229,11 +229,11 @@ TEST_F(Clocks, CanBeCancelledWithAReasonOrQuietly) {
     return clock.pid();
   };
   const Pid first = add();
-  EXPECT_TRUE(world.cancel(first, {.quiet = true}));
-  EXPECT_FALSE(world.cancel(first, {.quiet = true}));
+  EXPECT_TRUE(world.cancel(first, CancelReason::discarded));
+  EXPECT_FALSE(world.cancel(first, CancelReason::discarded));
   EXPECT_EQ(capture.use_count(), 1);
   EXPECT_THAT(told, IsEmpty());
-  EXPECT_TRUE(world.cancel(add(), {.reason = CancelReason::skipped}));
+  EXPECT_TRUE(world.cancel(add(), CancelReason::skipped));
   EXPECT_THAT(told, ElementsAre(CancelReason::clock_ended, CancelReason::skipped));
 }
 

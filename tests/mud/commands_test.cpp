@@ -133,6 +133,7 @@ TEST_F(MudCommands, PracticeQuickensAFireball) {
   EXPECT_THAT(type(ann, "finger"), HasSubstr("mana 64, skill 125%"));
   type(ann, "fireball bob");
   // 2,400 ms at 125% is 1,920, and the next check is at 2,100.
+  EXPECT_THAT(type(ann, "queue"), HasSubstr("2.3 s to go"));
   EXPECT_EQ(ms_until(bob, "The blast takes your eyebrows off.\nThe hay cart flares up."),
             200 + 2100);
 }

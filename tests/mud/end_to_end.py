@@ -80,7 +80,7 @@ class Starting(MudTest):
         flipped = good[:100] + bytes([good[100] ^ 1]) + good[101:]
         for damaged in b"", b"not a save", good[:-1], flipped:
             self.save.write_bytes(damaged)
-            self.expect_refusal(["--port=0", f"--save={self.save}"], 1, "cannot load .*world.save")
+            self.expect_refusal(["--port=0", f"--save={self.save}"], 1, "world.save: cannot load")
             self.assertEqual(self.save.read_bytes(), damaged)
 
 

@@ -105,7 +105,7 @@ TEST(Lock, ABiteInterruptsItAndTheProgressIsKept) {
   player.type("lo");
   EXPECT_EQ(player.now(), 3 * turn);
   EXPECT_THAT(player.screen(), HasSubstr("You are interrupted!"));
-  EXPECT_THAT(player.screen(), HasSubstr("Lock partly picked"));
+  EXPECT_THAT(player.screen(), HasSubstr("Lock partly picked: 18 actions to go"));
 
   player.type("llho");
   EXPECT_THAT(player.screen(), HasSubstr("There is no chest here."));

@@ -68,7 +68,7 @@ enum {
   ORRERY_REASON_CLOCK_ENDED,  ///< A clock above it ended.
   ORRERY_REASON_THREW,        ///< Its callback was written in C++, and threw.
   ORRERY_REASON_DRAINED,      ///< A clock with `end_when_drained` ran out of work.
-  ORRERY_REASON_SKIPPED       ///< It fell due during downtime that was skipped.
+  ORRERY_REASON_SKIPPED       ///< It fell due in downtime, or between dates, that was skipped.
 };
 
 /// As `OrreryEventOptions::first`, where zero is the default: no delay.

@@ -12,6 +12,12 @@ namespace orrery::detail {
 template <class Value>
 concept HasFields = requires(Value& value) { Value::fields(value); };
 
+/// Reading into anything else would fill a copy.
+template <class Fields>
+inline constexpr bool ties = false;
+template <class... Members>
+inline constexpr bool ties<std::tuple<Members&...>> = true;
+
 template <class Value>
 concept TupleLike = !HasFields<Value> && requires { std::tuple_size<Value>::value; };
 

@@ -92,7 +92,7 @@ void take_turn(World& world, const orrery::Actor& npc) {
   const Character& babs = world.character(babs_id);
   if (npc.id() == bubba_id) {
     flee(world, bubba, babs);
-  } else {
+  } else if (npc.id() == babs_id) {
     pursue(world, babs, bubba);
   }
 }

@@ -16,6 +16,7 @@ namespace {
 constexpr int fireball_mana = 40;
 constexpr int skill_per_fireball = 25;
 constexpr auto stage_length = 6 * tick;
+constexpr auto spell_check = 3 * tick;
 constexpr int charm_mana = 10;
 constexpr auto charm_length = 300 * tick;
 
@@ -70,14 +71,16 @@ void cast_fireball(World& world, orrery::Action& action) {
   Character& caster = world.doer(action);
   spend_mana(world, caster, fireball_mana);
   const orrery::Clock spell =
-      action.add_clock({.rate = {caster.skill, novice_skill}, .check_every = 3 * tick});
+      action.add_clock({.rate = {caster.skill, novice_skill}, .check_every = spell_check});
   spell.every(stage_length, orrery::Kind{"fireball", orrery::pack(caster.id, action.args())},
               {.count = std::ssize(fireball_stages)});
 }
 
+// The last stage waits for a check, like the others.
 orrery::Time casting_time(World& world, const orrery::Action& action) {
-  return std::ssize(fireball_stages) * orrery::Time(stage_length) * novice_skill /
-         world.doer(action).skill;
+  const orrery::Time stages = std::ssize(fireball_stages) * stage_length;
+  const orrery::Time at_skill = stages * novice_skill / world.doer(action).skill;
+  return (at_skill + spell_check - orrery::Time(1)) / spell_check * spell_check;
 }
 
 void burst(World& world, Character& caster, std::string_view target) {
