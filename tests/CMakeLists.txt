@@ -10,6 +10,7 @@ function(orrery_test_folder)
   orrery_strict(${label}_test)
   # Optimising GoogleTest's macros would double the build's time and test nothing more.
   target_compile_options(${label}_test PRIVATE -O0)
+  target_compile_definitions(${label}_test PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
   target_include_directories(${label}_test PRIVATE
     ${PROJECT_SOURCE_DIR}/kernel ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${label}_test PRIVATE

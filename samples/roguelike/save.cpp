@@ -11,7 +11,7 @@
 namespace rogue {
 namespace {
 
-/// Change the number whenever the layout of the bytes changes.
+/// Raise the number whenever the saved fields change, and go on reading the older forms.
 constexpr std::string_view format = "roguelike 1";
 
 // The library's checksum catches damage. This catches a state that would index out of bounds.

@@ -129,6 +129,16 @@ TEST(MudSave, FiresBurnOnWhileQueuesWaitForTheirPlayers) {
   EXPECT_EQ(loaded.ms_until(loaded.join("Ann"), "You walk east."), 500 + 300);
 }
 
+// It was saved as the hay cart caught fire, with Ann about to walk east.
+TEST(MudSave, AVersion1SaveCarriesOn) {
+  Village loaded(orrery::read_file(FIXTURES "/version-1.save").value());
+  ASSERT_EQ(loaded.load_status(), absl::OkStatus());
+  EXPECT_EQ(loaded.ms_until(loaded.join("Bob"), "The hay cart burns out"), 40'000);
+  const ConnectionId ann = loaded.join("Ann");
+  EXPECT_THAT(loaded.type(ann, "finger"), HasSubstr("skill 125%"));
+  EXPECT_EQ(loaded.ms_until(ann, "You walk east."), 500 + 300);
+}
+
 TEST(MudSave, DataThatIsNotTheGamesIsRefused) {
   const Village village;
   const auto error = [&](const std::string& data) {

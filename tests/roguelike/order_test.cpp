@@ -162,6 +162,16 @@ TEST(Save, KeepsAHalfPickedLockAPausedFuseAndTheComingDusk) {
   EXPECT_THAT(player.screen(), HasSubstr("The bomb explodes! The wraith dies."));
 }
 
+// It was saved where the test above saves.
+TEST(Save, AVersion1SaveCarriesOn) {
+  Player player;
+  ASSERT_EQ(load(player.game, FIXTURES "/version-1.save"), absl::OkStatus());
+  EXPECT_THAT(player.screen(), HasSubstr("Lock partly picked"));
+  player.type("llo" + std::string(40, '.') + "h<..");
+  EXPECT_TRUE(player.game.state.has_orrery);
+  EXPECT_THAT(player.screen(), HasSubstr("The bomb explodes! The wraith dies."));
+}
+
 TEST(Save, ABadFileIsExplainedAndChangesNothing) {
   Player player(1);
   player.type("S.");

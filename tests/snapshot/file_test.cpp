@@ -28,6 +28,15 @@ TEST(Format, AVersion1FileOpensAndCarriesOnAsItDidWhenItWasWritten) {
   EXPECT_EQ(scenario.log, read_file(FIXTURES "/version-1.log").value());
 }
 
+// Actor 9, at speed 20, was exported 250 ms into a dig, with a hit queued and a note due in 5 s.
+TEST(Format, AVersion1ExportedActorCarriesOn) {
+  Scenario scenario(0);
+  const std::string bytes = read_file(FIXTURES "/version-1-actor.orrery").value();
+  ASSERT_EQ(import_clock(scenario.world.root(), bytes).status(), absl::OkStatus());
+  scenario.world.run();
+  EXPECT_THAT(scenario.log, ::testing::MatchesRegex("750000 dig .*900000 hit .*5000000 kept .*"));
+}
+
 TEST(Format, LoadingAFileTellsAMissingOneFromOneThatNeedsMore) {
   Scenario scenario(0);
   EXPECT_TRUE(load_file(scenario.world, FIXTURES "/version-1.orrery").value().has_value());

@@ -55,6 +55,12 @@ TEST_F(Replay, ReachesTheSameFingerprintAndTime) {
   EXPECT_EQ(again.world.now(), 12s);
 }
 
+TEST_F(Replay, AVersion1RecordingStillPlays) {
+  Game again;
+  EXPECT_EQ(again.play(read_file(FIXTURES "/version-1.recording").value()), absl::OkStatus());
+  EXPECT_EQ(again.fingerprint.value(), live.fingerprint.value());
+}
+
 TEST_F(Replay, NamesTheFirstEventThatDiffers) {
   EXPECT_THAT(Game(500ms).play(recording),
               FailsWith("event 3 differs: the recording has 'echo' (pid 6) at 4s, but the replay "

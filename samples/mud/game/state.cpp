@@ -8,7 +8,7 @@
 namespace mud {
 namespace {
 
-/// Raise the number whenever the saved fields change.
+/// Raise the number whenever the saved fields change, and go on reading the older forms.
 constexpr std::string_view state_format = "mud 1";
 
 bool plausible(const Character& who) {
