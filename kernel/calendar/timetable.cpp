@@ -112,7 +112,9 @@ std::int64_t Timetable::last_second(const When& when, std::int64_t known,
 std::optional<std::int64_t> Timetable::awaited_second(Pid pid) const {
   const When& when = schedules_.at(pid).when;
   if (const Date* const single = std::get_if<Date>(&when)) return calendar_.to_seconds(*single);
-  const Time time = later(clock_.now(), root_.scheduler()->remaining(pid).value_or(never));
+  // Not from the time remaining, which is zero however long a call is overdue.
+  const std::optional<EventInfo> event = root_.scheduler()->info(pid);
+  const Time time = event ? event->due : never;
   return time == never ? next_second(when, origin_.second_at(clock_.now()))
                        : origin_.second_at(time);
 }

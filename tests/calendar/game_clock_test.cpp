@@ -321,6 +321,14 @@ TEST_F(SetDate, GoingBackWithoutRepeatPaysNoWageTwice) {
   EXPECT_THAT(dates, ElementsAre(Date{1, 1, 2}, Date{1, 1, 3}, Date{1, 1, 4}));
 }
 
+TEST_F(SetDate, GoingBackWithoutRepeatKeepsTheDateOfAnOverdueCall) {
+  game.on(Every::day, note());
+  ASSERT_TRUE(game.set_date({1, 1, 3, 14, 37}, {.if_skipped = IfSkipped::run_each}).ok());
+  ASSERT_TRUE(game.set_date({1, 1, 1, 12}, {.repeat = false}).ok());
+  game.run_until({1, 1, 4, 12});
+  EXPECT_THAT(dates, ElementsAre(Date{1, 1, 2}, Date{1, 1, 3}, Date{1, 1, 4}));
+}
+
 TEST_F(SetDate, AHookCanLoopADay) {
   game.on(Every::day, [&] {
     log += ".";
