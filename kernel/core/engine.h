@@ -216,6 +216,7 @@ class Engine {
   bool hold(ClockNode& clock);
   void add_hold(Pid event, ClockNode& clock);
   void drop_hold(Pid event);
+  [[nodiscard]] bool is_holding(Pid event) const;
 
   // engine_run.cpp
   template <bool Watched>

@@ -155,9 +155,15 @@ void Engine::add_hold(Pid event, ClockNode& clock) {
   }
 }
 
+// An event that was moved from beneath the clock that it holds can outlive that clock.
+bool Engine::is_holding(Pid event) const {
+  const auto hold = holds_.find(event);
+  return hold != holds_.end() && clocks_.find(hold->second) != nullptr;
+}
+
 bool Engine::release(Pid pid) {
   const Slot* const slot = events_.find(pid);
-  if (slot == nullptr || !holds_.contains(pid)) return false;
+  if (slot == nullptr || !is_holding(pid)) return false;
   if (in_event_) {
     // It runs again in this instant, so it could loop like any zero-delay event.
     if (!admit_zero_delay(name_of(*slot))) return false;

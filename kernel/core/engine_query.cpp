@@ -82,7 +82,7 @@ std::optional<EventInfo> Engine::info(Pid pid) const {
     if (extra.facts.kind != no_index) info.kind = kinds_[extra.facts.kind].name;
     info.payload = extra.payload;
     info.transient = extra.facts.transient;
-    info.holding = extra.facts.holding;
+    info.holding = extra.facts.holding && is_holding(pid);
   }
   return info;
 }

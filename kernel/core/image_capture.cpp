@@ -21,6 +21,7 @@ class Archivist::Capture {
     add_clock(top, 0);
     if (!status_.ok()) return status_;
     if (image_.clocks.empty()) return absl::FailedPreconditionError("the clock is transient");
+    add_holds();
     if (image_.whole) add_bookkeeping();
     return std::move(image_);
   }
@@ -124,9 +125,15 @@ class Archivist::Capture {
     if (image_.whole && engine_.is_queued(slot)) {
       saved.family = engine_.guard_.saved_number(facts.family, image_.now);
     }
-    // A hold on a clock that is not saved above the event is made again when the event next runs.
-    if (facts.holding) {
-      const auto held = held_clocks_.find(engine_.holds_.at(pid));
+    if (facts.holding) holders_.push_back(image_.events.size() - 1);
+  }
+
+  // After all the clocks, since an event can have been moved from beneath the one that it holds.
+  // A hold on a clock that is not saved is made again when the event next runs.
+  void add_holds() {
+    for (const std::size_t at : holders_) {
+      EventImage& saved = image_.events[at];
+      const auto held = held_clocks_.find(engine_.holds_.at(saved.pid));
       if (held != held_clocks_.end()) saved.holds = held->second;
     }
   }
@@ -174,6 +181,8 @@ class Archivist::Capture {
   Image image_;
   absl::Status status_;
   absl::flat_hash_map<Pid, ClockPosition> held_clocks_;
+  /// Positions among the saved events.
+  std::vector<std::size_t> holders_;
   std::vector<Entry> entries_;
 };
 

@@ -336,6 +336,18 @@ TEST_F(Holds, AnotherClockStopsAloneAndApartFromItsPause) {
   EXPECT_THAT(times, ElementsAre(11s));
 }
 
+TEST_F(Holds, AHoldEndsWithTheClockThatItHolds) {
+  const Clock level = world.add_clock();
+  const Clock body = level.add_clock();
+  const Pid holder = body.after(1s, [&](Event& event) { event.hold(level); });
+  world.run_for(2s);
+  body.move_to(world.root());
+  EXPECT_TRUE(world.info(holder).value_or(EventInfo()).holding);
+  world.cancel(level.pid());
+  EXPECT_FALSE(world.info(holder).value_or(EventInfo{.holding = true}).holding);
+  EXPECT_FALSE(world.release(holder));
+}
+
 TEST_F(Misuse, AHandleOutlivesItsScheduler) {
   Clock orphan = std::make_unique<Scheduler>()->add_clock();
   ::testing::internal::CaptureStderr();

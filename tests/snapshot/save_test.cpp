@@ -199,6 +199,24 @@ TEST_F(Saving, DowntimeIsFrozenExceptOnClocksThatElapse) {
   EXPECT_THAT(times, ElementsAre(0s, 0s, 0s, 3s, 5s));
 }
 
+TEST_F(Saving, AHoldIsKeptWhenItsEventHasLeftTheClockThatItHolds) {
+  const Clock older = world.add_clock();
+  const Clock level = world.add_clock({.name = "level"});
+  const Clock body = level.add_clock();
+  world.define_kind("wait", [&](Event& event) { event.hold(level); });
+  copy.define_kind("wait", [] {});
+  const Pid holder = body.after(1s, Kind{"wait"});
+  world.run_for(2s);
+  body.pause();
+  body.move_to(older);
+  carry_over();
+  copy.run_for(5s);
+  EXPECT_EQ(copy.find_clock("level").now(), 1s);
+  EXPECT_TRUE(copy.release(holder));
+  copy.run_for(5s);
+  EXPECT_EQ(copy.find_clock("level").now(), 6s);
+}
+
 TEST_F(Saving, SkippedDowntimeKeepsPhasesAndReportsWhatItCancelled) {
   for (const bool on_root : {true, false}) {
     Scheduler& target = on_root ? world : copy;
