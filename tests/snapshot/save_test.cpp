@@ -1,7 +1,5 @@
 #include <memory>
 
-#include "support/random_program.h"
-#include "support/real_world.h"
 #include "support/scenario.h"
 #include "support/world_test.h"
 
@@ -26,22 +24,6 @@ class Saving : public WorldTest {
 
   Scheduler copy;
 };
-
-TEST(SavingAnywhere, TheModelCannotTellThatAWorldWasSavedAndLoaded) {
-  for (std::uint64_t seed = 100; seed < 125; ++seed) {
-    RandomProgram<NaiveWorld> naive(seed);
-    RandomProgram<RealWorld> real(seed, true);
-    for (int round = 0; round < 30; ++round) {
-      naive.round();
-      real.round();
-      const std::string bytes = save(*real.world().scheduler()).value();
-      real.world().scheduler() = real.world().make_scheduler();
-      ASSERT_EQ(load(*real.world().scheduler(), bytes).status(), absl::OkStatus())
-          << "seed " << seed;
-    }
-    ASSERT_EQ(first_difference(real.observations(), naive.observations()), "") << "seed " << seed;
-  }
-}
 
 TEST(SavingAnywhere, AGameReloadedAfterEveryEventMatchesOneThatNeverStopped) {
   for (const std::optional<std::uint64_t> shuffle : {std::optional<std::uint64_t>(), {5}}) {

@@ -1,0 +1,16 @@
+# A library of its own, so that a release build optimises it, as it does not the tests.
+add_library(model STATIC
+  naive_actors.cpp naive_calendar.cpp naive_clocks.cpp naive_commands.cpp naive_events.cpp
+  naive_game_clocks.cpp
+  program.cpp program_actors.cpp program_calendars.cpp program_clocks.cpp
+  real_actors.cpp real_clocks.cpp real_game_clocks.cpp real_world.cpp
+  setting.cpp trial.cpp)
+orrery_strict(model)
+target_include_directories(model PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(model PUBLIC orrery::orrery PRIVATE absl::int128)
+
+orrery_test_folder(model)
+
+add_executable(soak soak.cpp)
+orrery_strict(soak)
+target_link_libraries(soak PRIVATE model absl::flags absl::flags_parse)

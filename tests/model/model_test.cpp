@@ -1,0 +1,29 @@
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include "model/trial.h"
+
+namespace orrery::model {
+namespace {
+
+TEST(Model, AgreesWithTheKernelOnClocksActorsCalendarsAndSaves) {
+  std::uint64_t saves = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const Trial trial = run_trial(seed, Size::small);
+    ASSERT_EQ(trial.difference, "");
+    saves += trial.saves;
+  }
+  EXPECT_GT(saves, 1000);
+}
+
+TEST(Model, AHugeWorldIsTheSameWhenItIsSavedAndItsRunsAreSplit) {
+  const Trial trial = run_trial(1, Size::huge);
+  EXPECT_EQ(trial.difference, "");
+  EXPECT_GT(trial.saves, 0);
+  EXPECT_GT(trial.events, 4096);
+  EXPECT_GT(trial.clocks, 4096);
+}
+
+}  // namespace
+}  // namespace orrery::model

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/dice.h"
+#include "model/real_actors.h"
+#include "model/real_clocks.h"
+#include "model/real_game_clocks.h"
+#include "model/world.h"
+
+namespace orrery::model {
+
+/// How the kernel is driven. No program should be able to tell.
+struct Handling {
+  /// Mixes closures with kinds, which rules out saving.
+  bool closures = false;
+  /// Makes each run in several pieces.
+  bool split_runs = false;
+  /// The world moves into a fresh scheduler at one in this many rests; zero for never.
+  int rests_per_save = 0;
+};
+
+/// The kernel. A save or a load that fails throws.
+class RealWorld final : public World {
+ public:
+  RealWorld(Listener& listener, const ActorRules& rules, const Handling& handling,
+            std::uint64_t seed);
+
+  ClockLayer& clocks() override { return clocks_; }
+  ActorLayer& actors() override { return actors_; }
+  CalendarLayer& calendars() override { return games_; }
+
+  std::size_t run_until(Micros end, std::size_t budget) override;
+  void rest() override;
+  [[nodiscard]] Micros next_due() const override;
+  [[nodiscard]] std::size_t pending() const override { return clocks_.scheduler().pending(); }
+
+  [[nodiscard]] std::uint64_t saves() const { return saves_; }
+  [[nodiscard]] std::size_t clock_count() const;
+  [[nodiscard]] bool has_pids_of(const RealWorld& other) const;
+
+ private:
+  void reboot();
+  RunResult run_piece(Micros end, std::size_t budget);
+
+  Handling handling_;
+  Dice dice_;
+  RealClocks clocks_;
+  RealActors actors_;
+  RealGameClocks games_;
+  std::uint64_t saves_ = 0;
+};
+
+}  // namespace orrery::model
