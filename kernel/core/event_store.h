@@ -153,7 +153,7 @@ class EventStore {
   /// Of an event that has an `Extra`.
   [[nodiscard]] Progress progress(const Slot& slot) const;
   /// Ends an event's stride, if it has one. Call it before changing its time or its facts.
-  ORRERY_INLINE void break_stride(Slot& slot) {
+  ORRERY_INLINE void break_stride(Slot& slot) const {
     if (slot.stride == 0) return;
     extra(slot).facts.progress = progress(slot);
     slot.stride = 0;

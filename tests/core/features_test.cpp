@@ -67,8 +67,10 @@ TEST_F(Continuous, AnEndlessOneKnowsItsCallsThroughEveryDisturbance) {
 
   std::vector<std::pair<std::int64_t, Time>> expected;
   for (std::int64_t call = 1; call <= 133; ++call) {
-    const Time period = call <= 111 ? 10s : 7s;
-    expected.emplace_back(call, call == 101 ? 3s : call == 121 ? 1s : period);
+    Time elapsed = call <= 111 ? 10s : 7s;
+    if (call == 101) elapsed = 3s;
+    if (call == 121) elapsed = 1s;
+    expected.emplace_back(call, elapsed);
     if (call == 130) expected.push_back(expected.back());
   }
   EXPECT_EQ(seen, expected);

@@ -112,7 +112,8 @@ TEST(SyncDeathTest, DestroyingAClientBesideItsRunnerSaysSo) {
     const SyncClient client(runner.world(), 0s, {});
     runner.start();
   };
-  EXPECT_DEATH(leave_it_running(), "a SyncClient was destroyed on another thread while its Runner is running");
+  EXPECT_DEATH(leave_it_running(),
+               "a SyncClient was destroyed on another thread while its Runner is running");
 }
 
 }  // namespace
