@@ -220,7 +220,7 @@ void Stage::end_round(const Actor& actor, Pid pid) {
   owe_recovery(record, std::exchange(entry.recovery, {}));
   if (record.current == pid) record.current = {};
   entry.again = false;
-  ++entry.repeats;
+  if (entry.repeats < max_repeats) ++entry.repeats;
   scheduler()->cancel(std::exchange(entry.stages, {}));
   proceed(actor, Pace::at_once);
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Definition {
 };
 
 using OnDone = std::function<void(Outcome, const absl::Status&)>;
+
+/// Where a count of repeats stops, since a save may start it anywhere.
+inline constexpr std::int64_t max_repeats = std::numeric_limits<std::int64_t>::max() - 1;
 
 /// One command in a queue. Its event is parked except during its wind-up.
 struct Entry {

@@ -6,15 +6,9 @@
 
 #include "actor/stage.h"
 #include "orrery/bytes.h"
+#include "support/misuse.h"
 
 namespace orrery::actor {
-namespace {
-
-using support::cat;
-using support::quote;
-
-constexpr std::uint32_t section_version = 1;
-constexpr Pid no_such_pid(~std::uint64_t{0});
 
 /// A record as the file has it, before its clocks exist.
 struct Saved {
@@ -25,6 +19,14 @@ struct Saved {
   std::vector<std::string> names;
 };
 
+namespace {
+
+using support::cat;
+using support::quote;
+
+constexpr std::uint32_t section_version = 1;
+constexpr Pid no_such_pid(~std::uint64_t{0});
+
 absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope) {
   const auto in_mid_event = [&](Pid pid) { return pid && !scope.contains(pid); };
   if (record.acting || record.starting || in_mid_event(record.turn) ||
@@ -32,9 +34,11 @@ absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope
     return absl::FailedPreconditionError(cat(
         "actor ", record.id, " is in the middle of a turn, a start or an effect: save after it"));
   }
+  // Nothing tells the actor when its periodic check is cancelled by pid.
+  const Pid watch = record.watch && scope.contains(record.watch) ? record.watch : Pid();
   out.write(record.id, record.timers.pid(), record.clock.pid(), record.holds, record.ready_at,
-            record.current, record.turn, record.watch, record.speed, record.last_number,
-            record.control, record.between, record.queue.size());
+            record.current, record.turn, watch, record.speed, record.last_number, record.control,
+            record.between, record.queue.size());
   for (const Entry& entry : record.queue) {
     if (entry.on_done && !entry.transient_on_done) {
       return absl::FailedPreconditionError(
@@ -69,7 +73,7 @@ bool makes_sense(const Saved& saved, const LoadScope& scope, absl::flat_hash_set
   const Record& record = *saved.record;
   const auto present = [&](Pid pid) { return scope.contains(pid) && claimed.insert(pid).second; };
   const auto sound = [&](const Entry& entry) {
-    return present(entry.pid) && entry.repeats >= 0 && entry.repeats < never.count();
+    return present(entry.pid) && entry.repeats >= 0 && entry.repeats <= max_repeats;
   };
   return present(saved.timers) && present(saved.clock) && (!record.turn || present(record.turn)) &&
          (!record.watch || present(record.watch)) && record.control <= Control::turn_based &&
@@ -136,13 +140,24 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
       records_.clear();
       waiting_ = std::move(waiting);
     }
-    for (Saved& saved : actors) {
-      saved.record->timers = scheduler()->find_clock(pids(saved.timers));
-      saved.record->clock = scheduler()->find_clock(pids(saved.clock));
-      restore(std::move(saved.record), pids, whole);
-    }
-    std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
+    restore_all(actors, pids, whole);
   });
+}
+
+void Stage::restore_all(std::span<Saved> actors, const PidMap& pids, bool whole) {
+  std::vector<ActorId> left_out;
+  for (Saved& saved : actors) {
+    const ActorId id = saved.record->id;
+    saved.record->timers = scheduler()->find_clock(pids(saved.timers));
+    saved.record->clock = scheduler()->find_clock(pids(saved.clock));
+    if (!restore(std::move(saved.record), pids, whole)) left_out.push_back(id);
+  }
+  std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
+  // It takes the installed clocks and events to see this, and then it is too late to refuse.
+  constexpr std::string_view why = "the file gives it a clock or event that is not its own";
+  for (const ActorId id : left_out) {
+    support::report(scheduler(), absl::DataLossError(cat("actor ", id, " was not loaded: ", why)));
+  }
 }
 
 absl::Status Stage::resolve(Record& record, const std::vector<std::string>& names,
@@ -163,9 +178,11 @@ absl::Status Stage::resolve(Record& record, const std::vector<std::string>& name
 // In a forged file they could be anything, such as the zone, which the actor would then cancel.
 bool Stage::owns_its_pids(const Record& record) const {
   const Scheduler& world = *scheduler();
+  const std::string id = pack(record.id);
   const auto is_own = [&](Pid pid, std::string_view kind) {
     const std::optional<EventInfo> event = world.info(pid);
-    return event && event->kind == kind && event->clock == record.clock.pid();
+    return event && event->kind == kind && event->payload == id &&
+           event->clock == record.clock.pid() && event->period.has_value() == (kind == watch_kind);
   };
   const auto is_own_entry = [&](const Entry& entry) {
     return is_own(entry.pid, command_kind) &&
@@ -177,8 +194,8 @@ bool Stage::owns_its_pids(const Record& record) const {
          std::ranges::all_of(record.queue, is_own_entry);
 }
 
-void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole) {
-  if (!record->timers.parent() || record->clock.parent() != record->timers) return;
+bool Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole) {
+  if (!record->timers.parent() || record->clock.parent() != record->timers) return false;
   Scheduler& world = *scheduler();
   record->current = pids(record->current);
   record->turn = pids(record->turn);
@@ -193,7 +210,7 @@ void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
     // Stages that were transient leave a pid that names nothing.
     if (entry.stages) entry.stages = pids(entry.stages) ? pids(entry.stages) : no_such_pid;
   }
-  if (!owns_its_pids(*record)) return;
+  if (!owns_its_pids(*record)) return false;
   for (const Entry& entry : record->queue) {
     // Nothing else would end the command.
     if (entry.stages == no_such_pid) world.reschedule(entry.pid, Time::zero());
@@ -207,6 +224,7 @@ void Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
   // The normal speed may have changed since.
   set_speed(*record, record->speed);
   records_.add(std::move(record));
+  return true;
 }
 
 // A recovery that ended during the downtime has simply ended.

@@ -27,6 +27,8 @@ inline constexpr std::string_view unusable =
     "these Actors were refused or destroyed, or their scheduler is gone or belongs to another "
     "thread";
 
+struct Saved;
+
 /// Whether a step of no length carries on something that the actor has just done. If so it runs
 /// before all else that is due, so a turn and its effect, or a free action, are one move.
 enum class Pace : std::uint8_t { in_line, at_once };
@@ -150,7 +152,9 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   absl::Status resolve(Record& record, const std::vector<std::string>& names,
                        const LoadScope& scope) const;
   [[nodiscard]] bool owns_its_pids(const Record& record) const;
-  void restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole);
+  void restore_all(std::span<Saved> actors, const PidMap& pids, bool whole);
+  /// False if the record does not fit the clocks and events that came with it.
+  [[nodiscard]] bool restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole);
 
   Clock root_;
   ActorsOptions options_;

@@ -1,0 +1,114 @@
+// Saves with a right checksum that no scheduler wrote.
+
+#include "actor/actors_fixture.h"
+#include "orrery/bytes.h"
+#include "orrery/snapshot.h"
+#include "snapshot/codec.h"
+
+namespace orrery::test {
+namespace {
+
+/// The actor 'A' is in the wind-up of a command that has a periodic check.
+class ForgedActor : public ActorsTest {
+ protected:
+  // Positions in the section, counting each number, and each letter of a text, as one.
+  static constexpr int watch_field = 9;
+  static constexpr int repeats_field = 22;
+
+  ForgedActor() {
+    actors.define("aim", {.wind_up = 1s, .effect = note(), .check_every = 300ms});
+    command = queue(actors.add('A', {.zone = zone}), "aim");
+    watch = actors.find('A').clock().find("orrery.watch");
+  }
+
+  template <class Change>
+  absl::Status load_changed(const Change& change) {
+    const std::string bytes = save(world).value();
+    snapshot::Snapshot contents = snapshot::decode(bytes, true).value();
+    change(contents);
+    return load(world, snapshot::encode(contents)).status();
+  }
+
+  template <class Change>
+  absl::Status load_with_event(Pid pid, const Change& change) {
+    return load_changed([&](snapshot::Snapshot& contents) {
+      change(*std::ranges::find(contents.image.events, pid, &core::EventImage::pid));
+    });
+  }
+
+  template <class Value>
+  absl::Status load_with_field(int field, Value value) {
+    std::string forged;
+    return load_changed([&](snapshot::Snapshot& contents) {
+      ByteReader in(contents.sections.front().second);
+      std::uint64_t number = 0;
+      for (int at = 0; in.read(number); ++at) forged += at == field ? pack(value) : pack(number);
+      contents.sections.front().second = forged;
+    });
+  }
+
+  void expect_left_out() {
+    EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("actor 65 was not loaded")));
+    EXPECT_FALSE(actors.find('A'));
+    world.run_for(5s);
+    EXPECT_EQ(log, "");
+  }
+
+  Clock zone = world.add_clock();
+  Pid command;
+  Pid watch;
+};
+
+TEST_F(ForgedActor, AWatchThatNamesItsZoneCancelsNothing) {
+  ASSERT_EQ(load_with_field(watch_field, zone.pid()), absl::OkStatus());
+  expect_left_out();
+  EXPECT_TRUE(world.find_clock(zone.pid()));
+}
+
+TEST_F(ForgedActor, AWatchThatNamesAnotherEventCancelsNothing) {
+  world.define_kind("bystander", [] {});
+  const Pid bystander = actors.find('A').clock().every(1s, Kind{"bystander"});
+  ASSERT_EQ(load_with_field(watch_field, bystander), absl::OkStatus());
+  expect_left_out();
+  EXPECT_TRUE(world.remaining(bystander));
+}
+
+TEST_F(ForgedActor, AWatchThatNamesNothingOrItsCommandIsRefused) {
+  for (const Pid pid : {Pid(1000), command}) {
+    EXPECT_THAT(load_with_field(watch_field, pid), FailsWith("actor 65 is inconsistent"));
+  }
+  world.run_for(5s);
+  EXPECT_EQ(log, "A");
+}
+
+TEST_F(ForgedActor, ACommandWhoseEventIsAnotherActorsIsNotLeftInTheQueueForGood) {
+  const std::string other = pack(ActorId{'B'});
+  ASSERT_EQ(load_with_event(command, [&](core::EventImage& event) { event.payload = other; }),
+            absl::OkStatus());
+  expect_left_out();
+}
+
+TEST_F(ForgedActor, ASaveAfterItsWatchWasCancelledLoads) {
+  ASSERT_TRUE(world.cancel(watch));
+  ASSERT_EQ(load(world, save(world).value()).status(), absl::OkStatus());
+  world.run_for(5s);
+  EXPECT_THAT(times, ElementsAre(1s));
+}
+
+TEST_F(ForgedActor, ACountOfRepeatsStopsAtTheLargestThatLoads) {
+  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() - 1;
+  std::vector<std::int64_t> repeats;
+  actors.define("jog", {.wind_up = 1s, .effect = [&](Action& action) {
+                          repeats.push_back(action.repeats());
+                          action.repeat();
+                        }});
+  actors.find('A').clear();
+  queue(actors.find('A'), "jog");
+  ASSERT_EQ(load_with_field(repeats_field, most - 1), absl::OkStatus());
+  world.run_for(3s);
+  EXPECT_THAT(repeats, ElementsAre(most - 1, most, most));
+  EXPECT_EQ(load(world, save(world).value()).status(), absl::OkStatus());
+}
+
+}  // namespace
+}  // namespace orrery::test
