@@ -1,6 +1,5 @@
-#include <absl/container/btree_set.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "core/image.h"
 #include "orrery/snapshot.h"
@@ -34,7 +33,7 @@ class Loader {
   Loaded commit() && {
     // Events of unknown kinds go in and are then cancelled, so that whatever depends on them, such
     // as a clock that ends when drained, follows in the usual way.
-    for (const std::string_view kind : unknown_kinds_) world_.define_kind(kind, [] {});
+    if (!stand_in_.empty()) world_.define_kind(stand_in_, [] {});
     const auto pids = archivist_.install(contents_.image);
     loaded_.pids.insert(pids.begin(), pids.end());
     const Section::PidMap new_pid = [this](Pid saved) {
@@ -47,7 +46,7 @@ class Loader {
       if (clock.drained) archivist_.end_drained(new_pid(clock.pid));
     }
     for (const Pid event : doomed_) world_.cancel(new_pid(event));
-    for (const std::string_view kind : unknown_kinds_) world_.remove_kind(kind);
+    if (!stand_in_.empty()) world_.remove_kind(stand_in_);
 
     loaded_.clock = contents_.image.whole ? world_.root() : world_.find_clock(pids.front().second);
     loaded_.data = contents_.data;
@@ -63,14 +62,14 @@ class Loader {
   }
 
   template <class Saved>
-  absl::Status check_kind(const Saved& saved, std::string_view noun) {
+  absl::Status check_kind(Saved& saved, std::string_view noun) {
     if (world_.find_kind(saved.kind)) return absl::OkStatus();
     if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
-    unknown_kinds_.insert(saved.kind);
+    if (stand_in_.empty()) stand_in_ = saved.kind;
+    const std::string_view kind = std::exchange(saved.kind, stand_in_);
     doomed_.push_back(saved.pid);
     const std::string name = saved.name.empty() ? "" : quote(saved.name) + " ";
-    return unknown(cat(noun, name, "with pid ", saved.pid.value()),
-                   "the kind " + quote(saved.kind));
+    return unknown(cat(noun, name, "with pid ", saved.pid.value()), "the kind " + quote(kind));
   }
 
   absl::Status find_unknown_kinds() {
@@ -78,11 +77,11 @@ class Loader {
     // The root has no kind, whatever a file says.
     const std::span clocks =
         std::span(contents_.image.clocks).subspan(contents_.image.whole ? 1 : 0);
-    for (const core::ClockImage& clock : clocks) {
+    for (core::ClockImage& clock : clocks) {
       if (status.ok() && !clock.kind.empty())
         status = check_kind(clock, "everything on the clock ");
     }
-    for (const core::EventImage& event : contents_.image.events) {
+    for (core::EventImage& event : contents_.image.events) {
       if (status.ok()) status = check_kind(event, "the event ");
     }
     return status;
@@ -118,7 +117,8 @@ class Loader {
   snapshot::Snapshot contents_;
   const LoadOptions& options_;
   snapshot::Members members_{contents_.image};
-  absl::btree_set<std::string_view> unknown_kinds_;
+  /// The first unknown kind stands in for all, since removing a kind goes through every event.
+  std::string_view stand_in_;
   std::vector<Pid> doomed_;
   std::vector<Section::Commit> commits_;
   Loaded loaded_;

@@ -146,6 +146,19 @@ TEST_F(Saving, UnknownThingsFailTheLoadUntouchedOrAreDroppedAndReported) {
   EXPECT_EQ(log, "nod!");
 }
 
+TEST_F(Saving, EachOfManyUnknownKindsIsDroppedUnderItsOwnName) {
+  for (const char* kind : {"curse", "hex", "jinx"}) world.define_kind(kind, [] {});
+  world.add_clock({.kind = {"curse"}}).after(1s, Kind{"note", "lost"});
+  world.after(1s, Kind{"hex"});
+  world.after(2s, Kind{"jinx"});
+  world.after(3s, Kind{"note", "kept"});
+  EXPECT_THAT(carry_over({.if_unknown = IfUnknown::drop}).dropped,
+              ElementsAre(HasSubstr("'curse'"), HasSubstr("'hex'"), HasSubstr("'jinx'")));
+  for (const char* kind : {"curse", "hex", "jinx"}) EXPECT_FALSE(copy.find_kind(kind));
+  copy.run();
+  EXPECT_EQ(log, "kept");
+}
+
 TEST_F(Saving, AnActorLogsOutAndComesBackElsewhere) {
   Actors ours(world);
   Actors theirs(copy);
