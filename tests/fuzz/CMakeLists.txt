@@ -1,0 +1,37 @@
+option(ORRERY_FUZZ "Build the libFuzzer programs (use the fuzz preset)" OFF)
+
+set(names snapshot sync)
+add_library(fuzz_targets OBJECT target.cpp numbers.cpp tame_world.cpp)
+orrery_strict(fuzz_targets)
+target_include_directories(fuzz_targets PUBLIC
+  ${PROJECT_SOURCE_DIR}/kernel ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_targets PUBLIC orrery::orrery absl::strings Boost::headers)
+if(TARGET orrery::formats)
+  list(APPEND names calendar time_ini clock_ini)
+  target_link_libraries(fuzz_targets PUBLIC orrery::formats)
+  target_compile_definitions(fuzz_targets PRIVATE ORRERY_FUZZ_FORMATS)
+endif()
+if(TARGET mud_core)
+  list(APPEND names telnet)
+  target_link_libraries(fuzz_targets PUBLIC mud_core)
+  target_compile_definitions(fuzz_targets PRIVATE ORRERY_FUZZ_MUD)
+endif()
+list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
+target_sources(fuzz_targets PRIVATE ${sources})
+
+orrery_test_folder(fuzz_targets)
+
+# Every build compiles it, though only libFuzzer can link it.
+add_library(fuzz_main OBJECT main.cpp)
+orrery_strict(fuzz_main)
+target_link_libraries(fuzz_main PRIVATE fuzz_targets)
+
+if(NOT ORRERY_FUZZ)
+  target_compile_options(fuzz_targets PRIVATE -O0)
+  return()
+endif()
+foreach(name IN LISTS names)
+  add_executable(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_main fuzz_targets)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

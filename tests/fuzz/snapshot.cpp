@@ -1,0 +1,176 @@
+// An input is a byte of flags and then the body of a file, which gets its header and checksum here.
+
+#include "orrery/snapshot.h"
+
+#include <chrono>
+
+#include "core/entry.h"
+#include "fuzz/numbers.h"
+#include "fuzz/tame_world.h"
+#include "fuzz/target.h"
+#include "orrery/replay.h"
+#include "snapshot/codec.h"
+#include "support/envelope.h"
+
+namespace orrery::fuzz {
+namespace {
+
+using support::Contents;
+
+namespace flag {
+// With neither of the first two, it is a saved world.
+constexpr unsigned subtree = 1;
+constexpr unsigned recording = 2;
+/// The input has its own header and checksum.
+constexpr unsigned raw = 4;
+constexpr unsigned drop_unknown = 8;
+constexpr unsigned downtime = 16;
+constexpr unsigned meddle = 32;
+}  // namespace flag
+
+struct File {
+  explicit File(std::string_view input)
+      : flags(static_cast<std::uint8_t>(input.front())),
+        bytes(has(flag::raw) ? input.substr(1) : support::seal(contents(), input.substr(1))) {}
+
+  [[nodiscard]] bool has(unsigned flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] Contents contents() const {
+    if (has(flag::recording)) return Contents::recording;
+    return has(flag::subtree) ? Contents::subtree : Contents::world;
+  }
+  /// The reverse of the constructor, for bytes that are well sealed.
+  [[nodiscard]] std::string input() const {
+    const std::string_view rest =
+        has(flag::raw) ? bytes : support::unseal(contents(), bytes).value();
+    return static_cast<char>(flags) + std::string(rest);
+  }
+
+  unsigned flags;
+  std::string bytes;
+};
+
+std::string input_of(unsigned flags, std::string bytes) {
+  File file(std::string(1, static_cast<char>(flags)));
+  file.bytes = std::move(bytes);
+  return file.input();
+}
+
+void add_residents(TameWorld& tame) {
+  tame.actors.add(9, {.control = Control::automatic});
+  tame.world.every(std::chrono::seconds(1), Kind{"n"});
+  tame.play(3);
+}
+
+std::string saved(const TameWorld& tame) {
+  absl::StatusOr<std::string> bytes = save(tame.world);
+  require_ok(bytes.status(), "a world of kinds can be saved");
+  return *std::move(bytes);
+}
+
+void carry_on(TameWorld& tame, const File& file) {
+  tame.inspect();
+  if (file.has(flag::downtime)) {
+    elapse(tame.world.root(), std::chrono::hours(1), IfMissed::skip).IgnoreError();
+  }
+  if (file.has(flag::meddle)) tame.meddle();
+  tame.play(30);
+  tame.inspect();
+  const std::string bytes = saved(tame);
+  // A file may start on the last sequence number that a load takes, which no game lives to reach.
+  if (snapshot::decode(bytes, true).value().image.sequences_issued > core::sequence_mask / 2)
+    return;
+  require_ok(load(tame.world, bytes).status(), "what was saved can be loaded");
+  const std::string again = saved(tame);
+  // A load gives this pid to a command's stages that are not in the file, and wakes the command.
+  const bool woken = again.find(pack(Pid(~std::uint64_t{0}))) != std::string::npos;
+  require(woken || again == bytes, "loading what was saved changes nothing");
+  tame.play(3);
+}
+
+bool read_snapshot(std::string_view input) {
+  if (input.empty()) return false;
+  const File file(input);
+  TameWorld tame;
+  add_residents(tame);
+  if (file.contents() == Contents::recording) {
+    const Fingerprint fingerprint(tame.world);
+    const Time start = tame.world.now();
+    const bool same = accepted(replay(tame.world, fingerprint, file.bytes));
+    require(tame.world.now() >= start, "a replay goes forwards");
+    carry_on(tame, file);
+    return same;
+  }
+
+  static const std::string before = saved(tame);
+  const LoadOptions options{.if_unknown =
+                                file.has(flag::drop_unknown) ? IfUnknown::drop : IfUnknown::fail};
+  const absl::StatusOr<Loaded> loaded = file.contents() == Contents::world
+                                            ? load(tame.world, file.bytes, options)
+                                            : import_clock(tame.world.root(), file.bytes, options);
+  if (!accepted(loaded.status())) {
+    require(saved(tame) == before, "a failed load changes nothing");
+    return false;
+  }
+  carry_on(tame, file);
+  return true;
+}
+
+std::string recording_seed() {
+  TameWorld tame;
+  add_residents(tame);
+  const Fingerprint fingerprint(tame.world);
+  const Recorder recorder(tame.world, fingerprint);
+  for (const Input& input : {Actors::input(9, "c"), Input{"echo", "x"}}) {
+    require_ok(tame.world.input(input), "a seed's input is taken");
+    tame.play(4);
+  }
+  return recorder.bytes();
+}
+
+std::vector<std::string> snapshot_seeds() {
+  std::vector<std::string> seeds{input_of(flag::recording, recording_seed()),
+                                 input_of(flag::raw, saved(TameWorld()))};
+  for (const ActorId first_id : {0U, 1U}) {
+    TameWorld tame;
+    const Clock level = tame.add_level(first_id);
+    for (const unsigned flags : {0U, flag::meddle, flag::downtime, flag::drop_unknown}) {
+      tame.play(6);
+      seeds.push_back(input_of(flags, saved(tame)));
+      seeds.push_back(input_of(flags | flag::subtree, export_clock(level).value()));
+    }
+  }
+  // Enough events for a clock to keep them in a wheel.
+  TameWorld busy;
+  for (int count = 0; count < 40; ++count) busy.world.after(Time(1 << (count / 2)), Kind{"echo"});
+  seeds.push_back(input_of(0, saved(busy)));
+  TameWorld dated;
+  dated.add_schedules();
+  dated.play(1);
+  for (const unsigned flags : {flag::meddle, flag::downtime}) {
+    seeds.push_back(input_of(flags, saved(dated)));
+    seeds.push_back(input_of(flags | flag::subtree, export_clock(dated.game.clock()).value()));
+  }
+  return seeds;
+}
+
+// A number of another length inside a section must change the section's length too.
+std::string mutate_snapshot(std::string_view input, std::uint64_t seed) {
+  Random random(seed);
+  if (input.empty() || random.between(0, 1) == 0) return with_another_number(input, random);
+  File file(input);
+  absl::StatusOr<snapshot::Snapshot> contents =
+      snapshot::decode(file.bytes, file.contents() == Contents::world);
+  if (!contents.ok() || contents->sections.empty()) return with_another_number(input, random);
+  std::string_view& section =
+      contents->sections[random.between<std::size_t>(0, contents->sections.size() - 1)].second;
+  const std::string changed = with_another_number(section, random);
+  section = changed;
+  file.bytes = snapshot::encode(*contents);
+  return file.input();
+}
+
+}  // namespace
+
+Target snapshot_target() { return {"snapshot", read_snapshot, snapshot_seeds, mutate_snapshot}; }
+
+}  // namespace orrery::fuzz

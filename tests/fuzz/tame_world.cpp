@@ -1,0 +1,145 @@
+#include "fuzz/tame_world.h"
+
+#include <array>
+#include <chrono>
+
+#include "fuzz/target.h"
+
+namespace orrery::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::size_t count_events(const Clock& clock) {
+  const std::vector<EventInfo> events = clock.events();
+  for (const EventInfo& event : events) {
+    require(clock.scheduler()->remaining(event.pid).has_value(), "a listed event is pending");
+    require(clock.due_on(event.due, clock.scheduler()->root()) >= Time::zero(),
+            "an event is due at a time");
+  }
+  require(clock.now() >= Time::zero() && clock.rate().valid(), "a clock has a time and a rate");
+  std::size_t count = events.size();
+  for (const Clock& child : clock.children()) {
+    require(child.parent() == clock, "a clock is its children's parent");
+    count += count_events(child);
+  }
+  return count;
+}
+
+}  // namespace
+
+TameWorld::TameWorld()
+    : world({.on_error = [](const absl::Status&) {}, .zero_delay_limit = 1000}),
+      random(world, 1),
+      game(world.root(), {.start = {1, 12, 31, 23, 57}}),
+      actors(world,
+             {.normal_speed = 10, .on_turn = [this](const Actor& actor) { decide(actor); }}) {
+  world.define_kind("n", [this] { check_time(); },
+                    {.on_cancel = [this](Pid, std::string_view, CancelReason) { check_time(); }});
+  world.define_kind("echo", [this](Event& event) {
+    check_time();
+    require(event.call() >= 1, "calls count from 1");
+    event.clock().after(event.elapsed() / 1000, Kind{"n"});
+  });
+  define_commands();
+}
+
+void TameWorld::define_commands() {
+  const auto lucky = [this](const Action&) {
+    return random["r"].between(0, 7) > 0 ? absl::OkStatus() : absl::AbortedError("bad luck");
+  };
+  const auto again = [](Action& action) {
+    if (action.repeats() < 2) action.repeat();
+  };
+  const auto in_stages = [](Action& action) {
+    const Clock stages = action.add_clock({.rate = {3, 2}, .check_every = 300ms});
+    stages.every(400ms, Kind{"n"}, {.count = 2});
+  };
+  actors.define("a", {.recovery = 700ms, .effect = [this](Action&) { check_time(); }});
+  actors.define("b", {.wind_up = 400ms, .effect = again, .if_interrupted = IfInterrupted::cancel});
+  actors.define("c", {.wind_up = 1s,
+                      .recovery = 500ms,
+                      .execution_check = lucky,
+                      .effect = in_stages,
+                      .check_every = 300ms});
+}
+
+Clock TameWorld::add_level(ActorId first_id) {
+  Clock level = world.add_clock({.name = "l", .rate = {7, 5}});
+  const Clock swamp = level.add_clock({.rate = {2, 3}, .check_every = 70ms, .kind = {"n"}});
+  actors.add(
+      first_id,
+      {.control = Control::turn_based, .zone = level, .holds = first_id > 0 ? level : Clock()});
+  actors.add(first_id + 1, {.speed = 13, .control = Control::automatic, .zone = swamp});
+  const Actor queued = actors.add(first_id + 2, {.zone = level});
+  for (const char* command : {"c", "b"}) queued.submit(command).IgnoreError();
+  swamp.every(900ms, Kind{"echo"}, {.priority = Priority::high, .count = 9});
+  level.after(never, Kind{"n", "parked"});
+  return level;
+}
+
+void TameWorld::add_schedules() {
+  const CalendarSpec::Moon& moon = game.calendar().spec().moons.front();
+  game.on(Every::minute, Kind{"n"});
+  game.on(DatePattern{.hour = 0, .minute = 1}, Kind{"n"});
+  game.on(MoonPattern{.phase = moon.phases.front().name}, Kind{"n"});
+  game.on(Date{2, 1, 1, 0, 2}, Kind{"echo"});
+}
+
+void TameWorld::decide(const Actor& actor) {
+  for (const QueueEntry& entry : actor.queue()) {
+    if (actor.resume(entry.pid)) return;
+  }
+  constexpr std::array commands{"a", "b", "c"};
+  actor.submit(commands.at(random["r"].between<std::size_t>(0, 2))).IgnoreError();
+}
+
+void TameWorld::check_time() {
+  if (!playing_) return;
+  require(world.now() >= latest_, "the root's time never goes back");
+  latest_ = world.now();
+}
+
+void TameWorld::play(int steps) {
+  latest_ = world.now();
+  playing_ = true;
+  for (; steps > 0; --steps) {
+    const std::optional<Time> due = world.next_due();
+    require(due.value_or(never) >= latest_, "nothing is due in the root's past");
+    const bool ran = world.step();
+    check_time();
+    if (ran) continue;
+    for (const Actor& actor : actors.waiting()) decide(actor);
+  }
+  playing_ = false;
+}
+
+void TameWorld::inspect() const {
+  require(count_events(world.root()) == world.pending(), "every pending event is on a clock");
+  require_ok(game.calendar().check(game.date()), "the game clock's date exists");
+  for (const Actor& actor : actors.all()) {
+    require(actor.clock().parent() == actor.timers(), "an actor has both its clocks");
+    for (const QueueEntry& entry : actor.queue()) {
+      require(actors.owner(entry.pid) == actor, "a command is beneath its actor");
+    }
+  }
+  require(actors.preview(4, 1s).size() <= 4, "a preview is no longer than asked");
+}
+
+void TameWorld::meddle() {
+  Random& dice = random["r"];
+  for (const Actor& actor : actors.all()) {
+    const int roll = dice.between(0, 6);
+    if (roll == 0) actor.set_speed(7);
+    if (roll == 1) actor.stun(500ms);
+    if (roll == 2) actor.interrupt();
+    if (roll == 3) actor.clear();
+    if (roll == 4) actor.move_to(world.root());
+    if (roll == 5) actor.remove();
+    if (roll == 6) actor.spend(1s);
+  }
+  game.set_date({2, 3, 4}, {.if_skipped = static_cast<IfSkipped>(dice.between(0, 2))})
+      .IgnoreError();
+}
+
+}  // namespace orrery::fuzz
