@@ -41,7 +41,7 @@ class ForgedActor : public ActorsTest {
     std::string forged;
     return load_changed([&](snapshot::Snapshot& contents) {
       ByteReader in(contents.sections.front().second);
-      std::uint64_t number = 0;
+      std::int64_t number = 0;
       for (int at = 0; in.read(number); ++at) forged += at == field ? pack(value) : pack(number);
       contents.sections.front().second = forged;
     });

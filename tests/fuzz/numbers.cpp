@@ -38,7 +38,7 @@ std::string with_another_number(std::string_view bytes, Random& random) {
       value = std::uint64_t{1} << random.between(0U, 63U);
       break;
     case 2:
-      // Just below zero are the ends of the range of a signed number.
+      // Just below zero is the end of the range of an unsigned number.
       break;
     case 3:
       ByteReader(old).read(value);
@@ -50,7 +50,10 @@ std::string with_another_number(std::string_view bytes, Random& random) {
       nudge = 0;
   }
   const auto at = static_cast<std::size_t>(old.data() - bytes.data());
-  return std::string(bytes).replace(at, old.size(), pack(value + nudge));
+  value += nudge;
+  const bool as_signed = random.between(0, 1) == 0;
+  return std::string(bytes).replace(
+      at, old.size(), as_signed ? pack(static_cast<std::int64_t>(value)) : pack(value));
 }
 
 }  // namespace orrery::fuzz
