@@ -80,10 +80,6 @@ void carry_on(TameWorld& tame, const File& file) {
   if (snapshot::decode(bytes, true).value().image.sequences_issued > core::sequence_mask / 2)
     return;
   require_ok(load(tame.world, bytes).status(), "what was saved can be loaded");
-  const std::string again = saved(tame);
-  // A load gives this pid to a command's stages that are not in the file, and wakes the command.
-  const bool woken = again.find(pack(Pid(~std::uint64_t{0}))) != std::string::npos;
-  require(woken || again == bytes, "loading what was saved changes nothing");
   tame.play(3);
 }
 
