@@ -38,7 +38,7 @@ class Process::Callback : public Prefetching {
   void operator()(Event& event) { frame_ = process_->step(event); }
 
   void prefetch() const {
-    support::prefetch(&process_->top_);
+    support::prefetch(static_cast<const void*>(&process_->top_));
     support::prefetch(&process_->faults_);
     support::prefetch(frame_, usual_frame_bytes);
   }
