@@ -10,6 +10,8 @@ function(orrery_test_folder)
   orrery_strict(${label}_test)
   # Optimising GoogleTest's macros would double the build's time and test nothing more.
   target_compile_options(${label}_test PRIVATE -O0)
+  # In a unity build GCC takes each test file for a header, and warns of its coroutines' frames.
+  target_compile_options(${label}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_compile_definitions(${label}_test PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
   target_include_directories(${label}_test PRIVATE
     ${PROJECT_SOURCE_DIR}/kernel ${PROJECT_SOURCE_DIR}/tests)

@@ -20,6 +20,3 @@ if(TARGET mm1)
   add_test(NAME Mm1.MatchesQueueingTheory COMMAND mm1)
   set_tests_properties(Mm1.MatchesQueueingTheory PROPERTIES LABELS script)
 endif()
-
-# In a unity build GCC takes each test file for a header, and warns of its coroutines' frames.
-target_compile_options(script_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
