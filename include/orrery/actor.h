@@ -79,6 +79,7 @@ class ORRERY_API Actor {
   /// it.
   [[nodiscard]] Clock timers() const;
   /// The clock that runs at the actor's speed: for its commands, and timers that haste hurries.
+  /// It belongs beneath `timers()`: while it is anywhere else, the world cannot be saved.
   [[nodiscard]] Clock clock() const;
 
   [[nodiscard]] int speed() const;

@@ -5,6 +5,7 @@
 #include <absl/status/statusor.h>
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,10 +27,21 @@ struct SaveScope {
 
 /// What a load brings.
 struct LoadScope {
+  /// An event or a clock as the file has it. The views last until `Section::prepare` returns.
+  struct Item {
+    bool is_clock = false;
+    /// An event's clock, or a clock's parent; null for the file's topmost clock.
+    Pid parent{};
+    std::string_view name{};
+    std::string_view kind{};
+    std::string_view payload{};
+    bool continuous = false;
+  };
+
   /// A whole world that replaces this one, rather than a subtree that joins it.
   bool whole = true;
-  /// Whether the file brings the event or clock that had this pid.
-  std::function<bool(Pid)> contains{};
+  /// The event or clock that had this pid, if the file brings it.
+  std::function<std::optional<Item>(Pid)> find{};
   /// Reports that a saved event needs something this program has not defined, such as
   /// "command 'dig'". Return the result if it is an error; otherwise the caller chose to drop the
   /// event, and the load does so.

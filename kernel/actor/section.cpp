@@ -6,7 +6,7 @@
 
 #include "actor/stage.h"
 #include "orrery/bytes.h"
-#include "support/misuse.h"
+#include "support/text.h"
 
 namespace orrery::actor {
 
@@ -33,6 +33,11 @@ absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope
       in_mid_event(record.current)) {
     return absl::FailedPreconditionError(cat(
         "actor ", record.id, " is in the middle of a turn, a start or an effect: save after it"));
+  }
+  if (record.clock.parent() != record.timers) {
+    return absl::FailedPreconditionError(
+        cat("the clock of actor ", record.id,
+            " was moved away from its timers: move it back, and use Actor::move_to"));
   }
   // Nothing tells the actor when its periodic check is cancelled by pid.
   const Pid watch = record.watch && scope.contains(record.watch) ? record.watch : Pid();
@@ -68,19 +73,44 @@ Saved read(ByteReader& in) {
   return saved;
 }
 
-/// `claimed` gathers pids, since no two things may share one.
-bool makes_sense(const Saved& saved, const LoadScope& scope, absl::flat_hash_set<Pid>& claimed) {
-  const Record& record = *saved.record;
-  const auto present = [&](Pid pid) { return scope.contains(pid) && claimed.insert(pid).second; };
-  const auto sound = [&](const Entry& entry) {
-    return present(entry.pid) && entry.repeats >= 0 && entry.repeats <= max_repeats;
+bool makes_sense(const Record& record) {
+  const auto sound = [](const Entry& entry) {
+    return entry.repeats >= 0 && entry.repeats <= max_repeats;
   };
-  return present(saved.timers) && present(saved.clock) && (!record.turn || present(record.turn)) &&
-         (!record.watch || present(record.watch)) && record.control <= Control::turn_based &&
-         record.ready_at >= Time::zero() && record.queue.size() <= max_queue_cap &&
-         std::ranges::all_of(record.queue, sound) &&
+  return record.control <= Control::turn_based && record.ready_at >= Time::zero() &&
+         record.queue.size() <= max_queue_cap && std::ranges::all_of(record.queue, sound) &&
          (!record.current ||
           (!record.turn && !record.queue.empty() && record.queue.front().pid == record.current));
+}
+
+/// In a forged file they could be anything, such as the zone, which the actor would then cancel.
+/// `claimed` gathers pids, since no two things may share one.
+bool owns_its_pids(const Saved& saved, const LoadScope& scope, absl::flat_hash_set<Pid>& claimed) {
+  using Item = std::optional<LoadScope::Item>;
+  const Record& record = *saved.record;
+  const std::string id = pack(record.id);
+  const auto claim = [&](Pid pid) { return claimed.insert(pid).second ? scope.find(pid) : Item(); };
+  const auto is_marked = [&](const Item& item, std::string_view kind) {
+    return item && item->kind == kind && item->payload == id;
+  };
+  const auto is_own_event = [&](Pid pid, std::string_view kind) {
+    const Item event = claim(pid);
+    return is_marked(event, kind) && !event->is_clock && event->parent == saved.clock &&
+           event->continuous == (kind == watch_kind);
+  };
+  const auto is_own_entry = [&](const Entry& entry) {
+    // The game may have moved the stages anywhere, or made them transient.
+    const Item stages = scope.find(entry.stages);
+    return is_own_event(entry.pid, command_kind) &&
+           (!stages || (stages->is_clock && is_marked(stages, stages_kind)));
+  };
+  const Item timers = claim(saved.timers);
+  const Item clock = claim(saved.clock);
+  return is_marked(timers, actor_kind) && timers->is_clock && (timers->parent || !scope.whole) &&
+         clock && clock->is_clock && clock->parent == saved.timers &&
+         (!record.turn || is_own_event(record.turn, turn_kind)) &&
+         (!record.watch || is_own_event(record.watch, watch_kind)) &&
+         std::ranges::all_of(record.queue, is_own_entry);
 }
 
 }  // namespace
@@ -124,8 +154,11 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
   absl::flat_hash_set<ActorId> ids;
   for (Saved& saved : actors) {
     const ActorId id = saved.record->id;
-    if (!makes_sense(saved, scope, claimed) || !ids.insert(id).second) {
+    if (!makes_sense(*saved.record) || !ids.insert(id).second) {
       return absl::DataLossError(cat("actor ", id, " is inconsistent"));
+    }
+    if (!owns_its_pids(saved, scope, claimed)) {
+      return absl::DataLossError(cat("actor ", id, " has a clock or event that is not its own"));
     }
     if (!scope.whole && find(id) != nullptr) {
       return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
@@ -140,24 +173,9 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
       records_.clear();
       waiting_ = std::move(waiting);
     }
-    restore_all(actors, pids, whole);
+    for (Saved& saved : actors) restore(std::move(saved), pids, whole);
+    std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
   });
-}
-
-void Stage::restore_all(std::span<Saved> actors, const PidMap& pids, bool whole) {
-  std::vector<ActorId> left_out;
-  for (Saved& saved : actors) {
-    const ActorId id = saved.record->id;
-    saved.record->timers = scheduler()->find_clock(pids(saved.timers));
-    saved.record->clock = scheduler()->find_clock(pids(saved.clock));
-    if (!restore(std::move(saved.record), pids, whole)) left_out.push_back(id);
-  }
-  std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
-  // It takes the installed clocks and events to see this, and then it is too late to refuse.
-  constexpr std::string_view why = "the file gives it a clock or event that is not its own";
-  for (const ActorId id : left_out) {
-    support::report(scheduler(), absl::DataLossError(cat("actor ", id, " was not loaded: ", why)));
-  }
 }
 
 absl::Status Stage::resolve(Record& record, const std::vector<std::string>& names,
@@ -175,28 +193,11 @@ absl::Status Stage::resolve(Record& record, const std::vector<std::string>& name
   return status;
 }
 
-// In a forged file they could be anything, such as the zone, which the actor would then cancel.
-bool Stage::owns_its_pids(const Record& record) const {
-  const Scheduler& world = *scheduler();
-  const std::string id = pack(record.id);
-  const auto is_own = [&](Pid pid, std::string_view kind) {
-    const std::optional<EventInfo> event = world.info(pid);
-    return event && event->kind == kind && event->payload == id &&
-           event->clock == record.clock.pid() && event->period.has_value() == (kind == watch_kind);
-  };
-  const auto is_own_entry = [&](const Entry& entry) {
-    return is_own(entry.pid, command_kind) &&
-           (!entry.stages || entry.stages == no_such_pid ||
-            world.find_clock(entry.stages).parent() == record.clock);
-  };
-  return (!record.turn || is_own(record.turn, turn_kind)) &&
-         (!record.watch || is_own(record.watch, watch_kind)) &&
-         std::ranges::all_of(record.queue, is_own_entry);
-}
-
-bool Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole) {
-  if (!record->timers.parent() || record->clock.parent() != record->timers) return false;
+void Stage::restore(Saved saved, const PidMap& pids, bool whole) {
   Scheduler& world = *scheduler();
+  std::unique_ptr<Record> record = std::move(saved.record);
+  record->timers = world.find_clock(pids(saved.timers));
+  record->clock = world.find_clock(pids(saved.clock));
   record->current = pids(record->current);
   record->turn = pids(record->turn);
   record->watch = pids(record->watch);
@@ -209,9 +210,6 @@ bool Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
     entry.pid = pids(entry.pid);
     // Stages that were transient leave a pid that names nothing.
     if (entry.stages) entry.stages = pids(entry.stages) ? pids(entry.stages) : no_such_pid;
-  }
-  if (!owns_its_pids(*record)) return false;
-  for (const Entry& entry : record->queue) {
     // Nothing else would end the command.
     if (entry.stages == no_such_pid) world.reschedule(entry.pid, Time::zero());
   }
@@ -224,7 +222,6 @@ bool Stage::restore(std::unique_ptr<Record> record, const PidMap& pids, bool who
   // The normal speed may have changed since.
   set_speed(*record, record->speed);
   records_.add(std::move(record));
-  return true;
 }
 
 // A recovery that ended during the downtime has simply ended.

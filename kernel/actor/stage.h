@@ -151,10 +151,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   // section.cpp
   absl::Status resolve(Record& record, const std::vector<std::string>& names,
                        const LoadScope& scope) const;
-  [[nodiscard]] bool owns_its_pids(const Record& record) const;
-  void restore_all(std::span<Saved> actors, const PidMap& pids, bool whole);
-  /// False if the record does not fit the clocks and events that came with it.
-  [[nodiscard]] bool restore(std::unique_ptr<Record> record, const PidMap& pids, bool whole);
+  void restore(Saved saved, const PidMap& pids, bool whole);
 
   Clock root_;
   ActorsOptions options_;

@@ -12,22 +12,31 @@ namespace {
 using support::cat;
 using support::quote;
 
-absl::Status check_saved(const Saved& saved, const Calendar& calendar, const LoadScope& scope) {
+absl::Status check_saved(const Saved& saved, const Calendar& calendar, std::string_view name,
+                         const LoadScope& scope) {
   if (saved.shape != hash_shape(calendar.spec())) {
     return absl::FailedPreconditionError(
         cat("it was saved under the calendar ", quote(saved.calendar_name),
             ", whose months, leap years or day differ from those of this program's ",
             quote(calendar.spec().name)));
   }
-  if (!scope.contains(saved.clock)) return absl::DataLossError("its clock is missing");
+  const std::optional<LoadScope::Item> clock = scope.find(saved.clock);
+  if (!clock || !clock->is_clock || clock->name != name || (scope.whole && !clock->parent)) {
+    return absl::DataLossError("its clock is missing or is not its own");
+  }
   if (saved.origin.time < Time::zero() ||
       calendar.to_seconds(calendar.to_date(saved.origin.second)) != saved.origin.second) {
     return absl::DataLossError("its date is out of range");
   }
+  const std::string kind = cat(timetable_prefix, name);
   absl::flat_hash_set<Pid> seen;
   for (const auto& [pid, schedule] : saved.schedules) {
-    if (!scope.contains(pid) || !seen.insert(pid).second) {
+    const std::optional<LoadScope::Item> event = scope.find(pid);
+    if (!event || !seen.insert(pid).second) {
       return absl::DataLossError(cat("event ", pid.value(), " is missing or listed twice"));
+    }
+    if (event->is_clock || event->parent != saved.clock || event->kind != kind) {
+      return absl::DataLossError(cat("event ", pid.value(), " is not one of its schedules"));
     }
     if (schedule.work.payload.size() > max_payload_bytes || is_timetable_kind(schedule.work.kind)) {
       return absl::DataLossError(cat("the work of event ", pid.value(), " is not allowed"));
@@ -58,7 +67,7 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
   }
   absl::StatusOr<Saved> saved = decode(bytes);
   if (!saved.ok()) return saved.status();
-  absl::Status status = check_saved(*saved, calendar_, scope);
+  absl::Status status = check_saved(*saved, calendar_, name_, scope);
   if (!scope.whole && !(clock_.events().empty() && clock_.children().empty())) {
     status.Update(absl::AlreadyExistsError(
         cat("the game clock ", quote(name_), " is in use here, and the import would replace it")));
@@ -91,21 +100,16 @@ void Timetable::start_afresh() {
 
 void Timetable::restore(Saved saved, const PidMap& pid_of) {
   Scheduler& world = *root_.scheduler();
-  const Clock clock = world.find_clock(pid_of(saved.clock));
-  // Only damaged bytes name something that is not this game clock, and it is too late to refuse.
-  if (!clock || clock == root_ || clock.name() != name_) {
-    start_afresh();
-    return;
-  }
-  clock_ = clock;
+  clock_ = world.find_clock(pid_of(saved.clock));
   origin_ = saved.origin;
   const bool edited = saved.details != hash_details(calendar_.spec());
   for (auto& [saved_pid, schedule] : saved.schedules) {
-    const std::optional<EventInfo> info = world.info(pid_of(saved_pid));
-    if (!info || info->kind != key_ || info->clock != clock_.pid()) continue;
-    if (edited && info->due > clock_.now()) world.reschedule_at(info->pid, next_due(schedule.when));
+    const Pid pid = pid_of(saved_pid);
+    if (edited && world.remaining(pid) > Time::zero()) {
+      world.reschedule_at(pid, next_due(schedule.when));
+    }
     schedule.serial = ++serials_;
-    schedules_.emplace(info->pid, std::move(schedule));
+    schedules_.emplace(pid, std::move(schedule));
   }
 }
 

@@ -89,7 +89,7 @@ class Loader {
 
   absl::Status prepare_sections() {
     const LoadScope scope{.whole = contents_.image.whole,
-                          .contains = [this](Pid pid) { return members_.contains(pid); },
+                          .find = [this](Pid pid) { return members_.find(pid); },
                           .unknown =
                               [this](Pid event, std::string_view what) {
                                 doomed_.push_back(event);

@@ -1,30 +1,59 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 
+#include <cstddef>
 #include <optional>
 
 #include "core/image.h"
+#include "orrery/section.h"
 
 namespace orrery::snapshot {
 
-/// Answers whether an image has a pid. It builds its set only if a section asks.
+/// Finds an image's clocks and events by pid. It builds its index only if a section asks.
 class Members {
  public:
   explicit Members(const core::Image& image) : image_(&image) {}
 
-  bool contains(Pid pid) {
-    if (!pids_) {
-      pids_.emplace().reserve(image_->clocks.size() + image_->events.size());
-      for (const core::ClockImage& clock : image_->clocks) pids_->insert(clock.pid);
-      for (const core::EventImage& event : image_->events) pids_->insert(event.pid);
+  bool contains(Pid pid) { return positions().contains(pid); }
+
+  /// The image must have passed its check.
+  std::optional<LoadScope::Item> find(Pid pid) {
+    const auto found = positions().find(pid);
+    if (found == positions().end()) return std::nullopt;
+    const std::size_t at = found->second;
+    if (at < image_->clocks.size()) {
+      const core::ClockImage& clock = image_->clocks[at];
+      return LoadScope::Item{.is_clock = true,
+                             .parent = at == 0 ? Pid() : image_->clocks[clock.parent].pid,
+                             .name = clock.name,
+                             .kind = clock.kind,
+                             .payload = clock.payload};
     }
-    return pids_->contains(pid);
+    const core::EventImage& event = image_->events[at - image_->clocks.size()];
+    return LoadScope::Item{.parent = image_->clocks[event.clock].pid,
+                           .name = event.name,
+                           .kind = event.kind,
+                           .payload = event.payload,
+                           .continuous = event.period != Time::zero()};
   }
 
  private:
+  /// Counts through the clocks and on through the events.
+  using Positions = absl::flat_hash_map<Pid, std::size_t>;
+
+  const Positions& positions() {
+    if (positions_.empty()) {
+      positions_.reserve(image_->clocks.size() + image_->events.size());
+      const auto add = [this](Pid pid) { positions_.try_emplace(pid, positions_.size()); };
+      for (const core::ClockImage& clock : image_->clocks) add(clock.pid);
+      for (const core::EventImage& event : image_->events) add(event.pid);
+    }
+    return positions_;
+  }
+
   const core::Image* image_;
-  std::optional<absl::flat_hash_set<Pid>> pids_;
+  Positions positions_;
 };
 
 }  // namespace orrery::snapshot

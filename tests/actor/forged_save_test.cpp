@@ -12,8 +12,11 @@ namespace {
 class ForgedActor : public ActorsTest {
  protected:
   // Positions in the section, counting each number, and each letter of a text, as one.
+  static constexpr int timers_field = 3;
+  static constexpr int clock_field = 4;
   static constexpr int watch_field = 9;
   static constexpr int repeats_field = 22;
+  static constexpr int stages_field = 24;
 
   ForgedActor() {
     actors.define("aim", {.wind_up = 1s, .effect = note(), .check_every = 300ms});
@@ -47,11 +50,9 @@ class ForgedActor : public ActorsTest {
     });
   }
 
-  void expect_left_out() {
-    EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("actor 65 was not loaded")));
-    EXPECT_FALSE(actors.find('A'));
-    world.run_for(5s);
-    EXPECT_EQ(log, "");
+  void expect_refused(const absl::Status& status) {
+    EXPECT_THAT(status, FailsWith("actor 65 has a clock or event that is not its own"));
+    EXPECT_EQ(actors.find('A').clock().find("orrery.watch"), watch);
   }
 
   Clock zone = world.add_clock();
@@ -59,33 +60,28 @@ class ForgedActor : public ActorsTest {
   Pid watch;
 };
 
-TEST_F(ForgedActor, AWatchThatNamesItsZoneCancelsNothing) {
-  ASSERT_EQ(load_with_field(watch_field, zone.pid()), absl::OkStatus());
-  expect_left_out();
-  EXPECT_TRUE(world.find_clock(zone.pid()));
-}
-
-TEST_F(ForgedActor, AWatchThatNamesAnotherEventCancelsNothing) {
+TEST_F(ForgedActor, AWatchThatNamesAnythingElseIsRefused) {
   world.define_kind("bystander", [] {});
   const Pid bystander = actors.find('A').clock().every(1s, Kind{"bystander"});
-  ASSERT_EQ(load_with_field(watch_field, bystander), absl::OkStatus());
-  expect_left_out();
-  EXPECT_TRUE(world.remaining(bystander));
-}
-
-TEST_F(ForgedActor, AWatchThatNamesNothingOrItsCommandIsRefused) {
-  for (const Pid pid : {Pid(1000), command}) {
-    EXPECT_THAT(load_with_field(watch_field, pid), FailsWith("actor 65 is inconsistent"));
+  for (const Pid pid : {Pid(1000), command, zone.pid(), bystander}) {
+    expect_refused(load_with_field(watch_field, pid));
   }
   world.run_for(5s);
   EXPECT_EQ(log, "A");
 }
 
-TEST_F(ForgedActor, ACommandWhoseEventIsAnotherActorsIsNotLeftInTheQueueForGood) {
+TEST_F(ForgedActor, ClocksOrStagesThatNameAnythingElseAreRefused) {
+  for (const int field : {timers_field, clock_field, stages_field}) {
+    for (const Pid pid : {world.root().pid(), zone.pid(), watch}) {
+      expect_refused(load_with_field(field, pid));
+    }
+  }
+}
+
+TEST_F(ForgedActor, ACommandWhoseEventIsAnotherActorsOrRepeatsIsRefused) {
   const std::string other = pack(ActorId{'B'});
-  ASSERT_EQ(load_with_event(command, [&](core::EventImage& event) { event.payload = other; }),
-            absl::OkStatus());
-  expect_left_out();
+  expect_refused(load_with_event(command, [&](core::EventImage& event) { event.payload = other; }));
+  expect_refused(load_with_event(command, [](core::EventImage& event) { event.period = 1s; }));
 }
 
 TEST_F(ForgedActor, ASaveAfterItsWatchWasCancelledLoads) {

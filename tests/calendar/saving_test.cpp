@@ -250,11 +250,12 @@ class Forger : public Section {
     return absl::UnimplementedError("it only saves");
   }
 
-  /// A right section for this world, written from the manual's table.
-  std::string section() {
-    world_.define_kind("orrery.calendar.game", [] {});
-    const Clock clock = world_.add_clock({.name = "game", .rate = 60});
-    const Pid event = clock.after(45min, Kind{"orrery.calendar.game"});
+  /// A section for this world, written from the manual's table; by default a right one.
+  std::string section(std::string_view clock_name = "game",
+                      std::string_view kind = "orrery.calendar.game") {
+    world_.define_kind(kind, [] {});
+    const Clock clock = world_.add_clock({.name = clock_name, .rate = 60});
+    const Pid event = clock.after(45min, Kind{kind});
     return pack(1U, default_shape, 0U, "Default", clock.pid(), 86'400, 0us, 1U, event, "chime",
                 "ding", 1U, -1, -1, "", -1, 45);
   }
@@ -273,6 +274,17 @@ TEST(SavedGameClock, TheSectionHasItsDocumentedLayout) {
   ASSERT_EQ(load(program.world, forger.forge(forger.section())).status(), absl::OkStatus());
   program.world.run_for(120s);
   EXPECT_THAT(program.log, ElementsAre("ding 2 0:45", "ding 2 1:45"));
+}
+
+TEST(SavedGameClock, ASectionThatNamesAnotherClockOrEventIsRefusedAndTheDateStays) {
+  Program program({.start = {7, 3, 9}});
+  Forger clock;
+  EXPECT_THAT(load(program.world, clock.forge(clock.section("level"))).status(),
+              FailsWith("its clock is missing or is not its own"));
+  Forger event;
+  EXPECT_THAT(load(program.world, event.forge(event.section("game", "chime"))).status(),
+              FailsWith("is not one of its schedules"));
+  EXPECT_EQ(program.game.date(), (Date{7, 3, 9}));
 }
 
 TEST(SavedGameClock, ADamagedSectionIsRefusedOrLeavesAWorkingClock) {
