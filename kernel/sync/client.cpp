@@ -168,7 +168,7 @@ class SyncClient::State {
                          .rate = trusted_->rate(),
                          .reported = trusted_->course().time,
                          .magnitude = sync::magnitude(trusted_->course().rate)});
-    world()->cancel(outcome.retired);
+    if (Scheduler* const scheduler = world()) scheduler->cancel(outcome.retired);
     if (outcome.step && options_.on_step && world() != nullptr) {
       guarded("on_step", [&] { options_.on_step(*outcome.step, outcome.distance); });
     }

@@ -38,6 +38,7 @@ Steering::Outcome Steering::steer(const Target& target) {
   } else if (outcome.step && outcome.distance > Time::zero()) {
     clock_.jump(outcome.distance);
   }
+  if (!parent_.alive()) return outcome;
 
   waiting_ = (waiting_ || outcome.step) && error_from(target.time) < Time::zero();
   if (!waiting_) fastest_ = target.magnitude;
@@ -85,14 +86,17 @@ void Steering::close_in(const Target& target) {
   } else {
     clock_.set_rate(rate);
   }
-  const auto arrive = [this] {
+  const auto arrive = [this](Event& event) {
+    event.scheduler().cancel(event.pid());
     // A lead over a stopped server does not end.
     if (cruise_ != 0) waiting_ = false;
     if (clock_.alive()) clock_.set_rate(cruise_);
   };
   parent_.scheduler()->cancel(arrival_);
   if (clock_.rate() != cruise_) {
-    arrival_ = parent_.at(arrival, arrive, {.name = "orrery.sync.slew"});
+    // Continuous, so that skipped downtime only delays it.
+    const Time delay = arrival == never ? never : arrival - parent_.now();
+    arrival_ = parent_.every(Time(1), arrive, {.name = "orrery.sync.slew", .first = delay});
   }
 }
 

@@ -38,7 +38,7 @@ class Steering {
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
 
-  /// Calls no user code.
+  /// Calls no user code but the error handler, which may end the parent.
   Outcome steer(const Target& target);
 
  private:

@@ -62,6 +62,27 @@ TEST_F(SyncTest, AnyCallbackCanDestroyTheClient) {
   EXPECT_THAT(world.root().children(), ElementsAre(machine));
 }
 
+class SyncAtItsLimit : public SyncTest {
+ protected:
+  SyncAtItsLimit() : SyncTest({.zero_delay_limit = 2}) {}
+};
+
+TEST_F(SyncAtItsLimit, TheErrorHandlerCanDestroyTheClientWhenAJumpIsRefused) {
+  start_client({.burst = 1});
+  world.set_error_handler([&](const absl::Status& error) {
+    log += std::string(error.message());
+    client.reset();
+  });
+  world.after(1s, [&] {
+    machine.jump(1us);
+    machine.jump(1us);
+    last_status = client->receive(fresh_reply(), world.now());
+  });
+  world.run();
+  EXPECT_THAT(log, HasSubstr("jumps in one instant"));
+  EXPECT_EQ(client, nullptr);
+}
+
 TEST(Sync, BothEndsOutliveTheirScheduler) {
   auto world = std::make_unique<Scheduler>();
   SyncClient client(*world, 0s, {.on_due = [](SyncClient&) {}});
@@ -104,6 +125,25 @@ TEST_F(SyncTest, DestroyingAClientCallsNoHookAndSparesOtherClients) {
   EXPECT_EQ(log, "");
   EXPECT_FALSE(inner.alive());
   EXPECT_TRUE(other.clock().alive());
+}
+
+TEST_F(SyncTest, ItGoesOnAskingAfterSkippedDowntime) {
+  join_and_settle();
+  times.clear();
+  EXPECT_THAT(elapse(world.root(), 1min, IfMissed::skip).value(), IsEmpty());
+  world.run_for(10s);
+  EXPECT_GE(times.size(), 5);
+  EXPECT_EQ(error(), 0s);
+}
+
+TEST_F(SyncTest, ASlewEndsAfterSkippedDowntime) {
+  join_and_settle();
+  match().jump(50ms);
+  while (client->clock().rate() == 1) world.run_for(1ms);
+  connected = false;
+  EXPECT_THAT(elapse(world.root(), 1min, IfMissed::skip).value(), IsEmpty());
+  world.run_for(1ms);
+  EXPECT_EQ(client->clock().rate(), 1);
 }
 
 TEST(SyncDeathTest, DestroyingAClientBesideItsRunnerSaysSo) {
