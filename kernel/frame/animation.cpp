@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <iterator>
 #include <span>
+#include <utility>
 
 #include "orrery/scheduler.h"
 #include "support/text.h"
@@ -163,15 +164,27 @@ Pid Animation::on_change(const Clock& clock, Duration start,
   const Time first = next_change(elapsed(clock.now()));
   // A clock that has ended goes on to refuse the event.
   if (first == never && clock.alive()) return schedule_nothing(clock, options);
-  auto call = [animation = *this, elapsed, callback = std::move(callback)](Event& event) mutable {
+  auto call = [animation = *this, elapsed, shown = frame_at(elapsed(clock.now())),
+               callback = std::move(callback)](Event& event) mutable {
     const Time now = elapsed(event.now());
     // Rearmed first, so that the callback can cancel it.
     if (const Time next = animation.next_change(now); next != never) {
       event.rearm(now < Time::zero() ? later(next, -now) : next - now);
+    } else {
+      event.scheduler().cancel(event.pid(), CancelReason::discarded);
     }
-    callback(animation.frame_at(now));
+    const std::int64_t id = animation.frame_at(now);
+    if (std::exchange(shown, id) != id) callback(id);
   };
-  return clock.at(later(start.time(), first), std::move(call), options);
+  const Time due = later(start.time(), first);
+  // Skipped downtime would cancel a one-shot event. This one goes on a microsecond after it.
+  return clock.every(Time(1), std::move(call),
+                     {.name = options.name,
+                      .priority = options.priority,
+                      .first = due == never ? never : due - clock.now(),
+                      .if_exists = options.if_exists,
+                      .transient = options.transient,
+                      .on_cancel = options.on_cancel});
 }
 
 }  // namespace orrery

@@ -82,24 +82,62 @@ absl::Status FrameClockOptions::check() const {
 }
 
 struct FrameClock::State {
+  /// How the stretched clock goes with the outer one while its rate stays the same.
+  struct Course {
+    Time outer{};
+    Time stretched{};
+    Rate rate;
+
+    /// The stretched time at a later outer time. Rounding can leave it a microsecond short.
+    [[nodiscard]] Time at(Time time) const {
+      const absl::int128 gain =
+          absl::int128((time - outer).count()) * rate.numerator() / rate.denominator();
+      return later(stretched,
+                   Time(static_cast<Time::rep>(std::min<absl::int128>(gain, never.count()))));
+    }
+  };
+
   FrameClockOptions options;
   Clock outer;
   Clock pacer;
   Clock stretched;
-  /// The latest step that had a callback, and the root's time then.
+  /// The latest step that had a callback, and the course that it was on.
   FrameStep latest;
-  Time latest_instant = never;
+  Course course;
+  std::int64_t callbacks = 0;
+  /// The last step that was due while there were none.
+  std::int64_t unheard = 0;
+  /// No fewer than the callbacks that have yet to finish the latest step or an idle turn.
+  std::int64_t unfinished = 0;
+
+  /// Moves `course` on to the outer time `time`, unless the rate changed after that: the clocks
+  /// know only the present rate, and an overdue step belongs to the one before.
+  void follow(Time time) {
+    const Course present{time, outer.convert(time, stretched),
+                         stretched.paused() ? 0 : stretched.rate()};
+    if (present.rate != course.rate) {
+      const Clock root = outer.scheduler()->root();
+      const Time now = root.convert(root.now(), outer);
+      const Time lead = present.stretched - course.at(time);
+      const Time lead_now = outer.convert(now, stretched) - course.at(now);
+      // The two courses cross where the rate changed.
+      if (lead < Time(0) ? lead_now >= Time(0) : lead > Time(1) && lead_now <= Time(1)) return;
+    }
+    course = present;
+  }
 
   /// The stretched time of the step that the pacer has at `due`.
-  [[nodiscard]] Time time_of(Time due) const {
+  Time time_of(Time due) {
     if (!stretched.alive()) return latest.time;
+    const Time time = pacer.convert(due, outer);
+    follow(time);
     // A step that falls between two microseconds runs at the later one. Take off what the stretched
     // clock gains in that wait, or a fixed step at 60 Hz would not have a fixed length.
     const std::int64_t parts = options.frequency.numerator();
     const std::int64_t past = due.count() % parts * options.frequency.denominator() % parts;
-    const Rate rate = stretched.paused() ? 0 : stretched.rate();
+    const Rate rate = course.rate;
     const Time gain((parts - past) % parts * rate.numerator() / (parts * rate.denominator()));
-    return std::max(pacer.convert(due, stretched) - gain, latest.time);
+    return std::max(course.at(time) - gain, latest.time);
   }
 
   /// The step that `event` is a call of. Its first callback fixes it for the rest.
@@ -109,17 +147,22 @@ struct FrameClock::State {
       if (number != latest.number + 1) latest.time = time_of(event.now() - pacer_period);
       const Time time = time_of(event.now());
       latest = {.number = number, .time = time, .length = time - latest.time};
-      latest_instant = event.scheduler().now();
+      unfinished = callbacks;
     }
     latest.pid = event.pid();
     return latest;
   }
 
-  /// False only if every callback has had the last step that is due.
-  [[nodiscard]] bool may_be_stepping() const {
-    const Scheduler* const world = pacer.scheduler();
-    return world != nullptr &&
-           (latest.number < pacer.now() / pacer_period || latest_instant == world->now());
+  /// Counts a new callback. Returns false only if every other has had the last step that is due.
+  bool admit() {
+    const std::int64_t due = pacer.now() / pacer_period;
+    if (callbacks++ == 0) {
+      unheard = due;
+      unfinished = 0;
+    }
+    const bool stepping = std::max(latest.number, unheard) < due || unfinished > 0;
+    if (stepping) ++unfinished;
+    return stepping;
   }
 };
 
@@ -137,8 +180,12 @@ FrameClock::FrameClock(const Clock& parent, const FrameClockOptions& options) {
   }
   const Clock stretched =
       outer.add_clock({.rate = *stretched_rate(options, options.stretch), .start = options.start});
-  state_ = std::make_shared<State>(
-      State{options, outer, pacer, stretched, {.time = options.start.time()}});
+  state_ = std::make_shared<State>(State{options,
+                                         outer,
+                                         pacer,
+                                         stretched,
+                                         {.time = options.start.time()},
+                                         {outer.now(), stretched.now(), stretched.rate()}});
 }
 
 Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,
@@ -148,17 +195,22 @@ Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,
     refuse(pacer, "on_step", absl::InvalidArgumentError("the callback is null"));
     return {};
   }
+  // The clock gives its own reason for refusing.
+  if (!pacer.alive()) return pacer.after(Time::zero(), [] {});
+  // Queued for the next step at once, it would get ahead of the callbacks that have yet to finish
+  // this one. So it takes an idle turn behind them.
+  const bool wait_in_line = state_->admit();
+  auto leave = [owner = state_](State* /*state*/) { --owner->callbacks; };
   const Time first = step_after(pacer.now());
-  auto call = [state = state_, first, callback = std::move(callback)](Event& event) mutable {
+  auto call = [state = std::unique_ptr<State, decltype(leave)>(state_.get(), leave), first,
+               callback = std::move(callback)](Event& event) mutable {
     if (event.now() < first || event.now() % pacer_period != Time::zero()) {
       event.scheduler().reschedule_at(event.pid(), step_after(event.now()));
     } else {
       callback(state->step_of(event));
     }
+    state->unfinished = std::max<std::int64_t>(state->unfinished - 1, 0);
   };
-  // Queued for the next step at once, it would get ahead of the callbacks that have yet to finish
-  // this one. So it takes an idle turn behind them.
-  const bool wait_in_line = state_ != nullptr && state_->may_be_stepping();
   return pacer.every(pacer_period, std::move(call),
                      {.name = options.name,
                       .priority = options.priority,

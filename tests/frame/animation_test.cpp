@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "orrery/frame_clock.h"
+#include "orrery/snapshot.h"
 #include "support/world_test.h"
 
 namespace orrery::test {
@@ -241,6 +242,24 @@ TEST_F(AnimationEventTest, TheEndCanBeAKindAndIsParkedIfThereIsNone) {
   EXPECT_EQ(log, "done");
   EXPECT_EQ(world.now(), 200ms);
   EXPECT_EQ(world.remaining(endless), never);
+}
+
+TEST_F(AnimationEventTest, ChangesGoOnInPhaseAfterSkippedDowntime) {
+  even(4).on_change(world.root(), 0s, note());
+  EXPECT_THAT(elapse(world.root(), 250ms, IfMissed::skip).value(), IsEmpty());
+  world.run_until(310ms);
+  EXPECT_THAT(elapse(world.root(), 400ms, IfMissed::skip).value(), IsEmpty());
+  world.run_until(800ms);
+  EXPECT_EQ(log, "230");
+  EXPECT_THAT(times, ElementsAre(250ms + 1us, 300ms, 800ms));
+}
+
+TEST_F(AnimationEventTest, TheLastChangeIsNoCancel) {
+  even(2, {.passes = 1}).on_change(world.root(), 0s, note(), {.on_cancel = [&](CancelReason) {
+                                     log += "hook";
+                                   }});
+  EXPECT_EQ(world.run().reason, StopReason::drained);
+  EXPECT_EQ(log, "1");
 }
 
 }  // namespace

@@ -7,32 +7,14 @@
 #include <stdexcept>
 #include <vector>
 
+#include "frame/frame_fixture.h"
 #include "orrery/snapshot.h"
-#include "support/world_test.h"
 
 namespace orrery::test {
 namespace {
 
 using ::testing::Each;
 using ::testing::SizeIs;
-
-class FrameClockTest : public WorldTest {
- protected:
-  using WorldTest::WorldTest;
-
-  /// A frame clock that records its steps' lengths.
-  FrameClock recorded(const FrameClockOptions& options, const Clock& parent = {}) {
-    FrameClock frames(parent ? parent : world.root(), options);
-    frames.on_step([this](const FrameStep& step) { lengths.push_back(step.length); });
-    return frames;
-  }
-
-  auto step_says(const char* text) {
-    return [this, text](const FrameStep&) { log += text; };
-  }
-
-  std::vector<Time> lengths;
-};
 
 TEST_F(FrameClockTest, ClocksOfDifferentFrequenciesAgreeOnTheTime) {
   const FrameClock fast(world.root(), {.frequency = 100});
@@ -230,6 +212,51 @@ TEST_F(FrameClockTest, StepsHeldForACheckKeepTheirLengths) {
   EXPECT_EQ(lengths, std::vector<Time>(300, 10ms));
 }
 
+TEST_F(FrameClockTest, OverdueStepsKeepTheirLengthsThroughAChangeOfStretch) {
+  for (const Rate stretch : {Rate(4), Rate(1, 4), Rate(0)}) {
+    const FrameClock frames = recorded({.frequency = 100});
+    world.run_for(20ms);
+    frames.outer().jump(30ms);
+    frames.set_stretch(stretch);
+    world.run_for(10ms);
+    const Time stretched = Time(10ms) * stretch.numerator() / stretch.denominator();
+    EXPECT_THAT(std::exchange(lengths, {}), ElementsAre(10ms, 10ms, 10ms, 10ms, 10ms, stretched));
+    world.cancel(frames.outer().pid());
+  }
+}
+
+TEST_F(FrameClockTest, APauseFromAnOverdueStepAppliesAfterTheLastOfThem) {
+  const FrameClock frames = recorded({.frequency = 100});
+  frames.on_step([&](const FrameStep&) { frames.clock().pause(); });
+  frames.outer().jump(35ms);
+  world.run_for(15ms);
+  EXPECT_THAT(lengths, ElementsAre(10ms, 10ms, 10ms, 5ms, 0ms));
+}
+
+TEST_F(FrameClockTest, ACallbackAddedWhilePausedInMidStepGoesBehindItsEquals) {
+  const FrameClock frames(world.root(), {.frequency = 100});
+  frames.on_step([&](const FrameStep& step) {
+    log += "a";
+    if (step.number == 1) frames.outer().pause();
+  });
+  frames.on_step(step_says("b"));
+  world.run_for(1s);
+  frames.on_step(step_says("c"));
+  frames.outer().resume();
+  world.run_for(10ms);
+  EXPECT_EQ(log, "ababc");
+}
+
+TEST_F(FrameClockTest, CallbacksAddedAroundSkippedDowntimeKeepTheirOrder) {
+  const FrameClock frames(world.root(), {.frequency = 100});
+  world.run_for(25ms);
+  frames.on_step(step_says("a"));
+  frames.on_step(step_says("b"));
+  ASSERT_TRUE(elapse(world.root(), 101ms, IfMissed::skip).ok());
+  world.run_until(140ms);
+  EXPECT_EQ(log, "abab");
+}
+
 TEST_F(FrameClockTest, TheFractionIsOfThePeriodWhateverTheStretch) {
   const FrameClock frames(world.root(), {.frequency = 10, .stretch = 4});
   world.run_for(125ms);
@@ -335,56 +362,6 @@ TEST_F(ShuffledFrameClockTest, LengthsDoNotDependOnTheOrderOfTies) {
   frames.on_step([&](const FrameStep& step) { lengths.push_back(step.length); });
   world.run_for(1s);
   EXPECT_EQ(lengths, std::vector<Time>(200, 40ms));
-}
-
-using FrameLoopTest = FrameClockTest;
-
-TEST_F(FrameLoopTest, AStallCostsEveryClockTheSame) {
-  const FrameClock fast = recorded({.frequency = 100});
-  const FrameClock slow(world.root(), {.frequency = 5, .stretch = 2});
-  slow.on_step(step_says("s"));
-  FrameLoop loop(world, {.max_frame = 200ms});
-  loop.advance(10s);
-  EXPECT_EQ(lengths, std::vector<Time>(20, 10ms));
-  EXPECT_EQ(log, "s");
-  EXPECT_EQ(slow.clock().now(), 2 * fast.clock().now());
-  EXPECT_EQ(loop.dropped(), 9800ms);
-}
-
-TEST_F(FrameLoopTest, NanosecondFramesDoNotDrift) {
-  FrameLoop loop(world);
-  for (int frame = 0; frame < 60'000; ++frame) loop.advance(16'666'667ns);
-  EXPECT_EQ(world.now(), 1'000'000'020us);
-  EXPECT_EQ(loop.dropped(), 0s);
-}
-
-TEST_F(FrameLoopTest, ExtremeFramesAreDefined) {
-  FrameLoop loop(world, {.max_frame = never});
-  loop.advance(999ns);
-  loop.advance(-1s);
-  EXPECT_EQ(world.now(), 0s);
-  loop.advance(std::chrono::nanoseconds::max());
-  EXPECT_EQ(world.now(), 9'223'372'036'854'776us);
-}
-
-TEST_F(FrameLoopTest, ARunThatStopsEarlyLosesTheRestOfItsFrame) {
-  recorded({.frequency = 100});
-  FrameLoop loop(world);
-  EXPECT_EQ(loop.advance(100ms, {.budget = 3}).reason, StopReason::budget);
-  loop.advance(10ms);
-  EXPECT_EQ(world.now(), 40ms);
-}
-
-TEST_F(FrameLoopTest, ACapOfZeroIsRefused) {
-  EXPECT_FALSE(FrameLoop(world, {.max_frame = 0s}).advance(1ms));
-  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("max_frame")));
-}
-
-TEST_F(FrameLoopTest, ACallbackCanDestroyIt) {
-  auto loop = std::make_unique<FrameLoop>(world);
-  world.after(1ms, [&] { loop.reset(); });
-  EXPECT_EQ(loop->advance(5ms).reason, StopReason::reached);
-  EXPECT_EQ(world.now(), 5ms);
 }
 
 }  // namespace
