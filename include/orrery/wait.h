@@ -70,6 +70,7 @@ class ORRERY_API DateWait final : public Wait {
   void withdraw() noexcept override;
   void arrive(const Date& date);
   void on_cancelled();
+  [[nodiscard]] bool has_passed() const;
 
   /// Valid while `clock_` is alive.
   GameClock* game_;

@@ -39,6 +39,7 @@ void CommandWait::begin() {
   if (pid.ok()) {
     pid_ = *pid;
   } else {
+    process().pass_turn();
     reply->send(Outcome::failed, pid.status());
   }
 }

@@ -46,10 +46,20 @@ void DateWait::begin() {
     fail(support::cat("cannot wait for the date: ", status.message()));
     return;
   }
+  if (has_passed()) {
+    process().pass_turn();
+    arrive(game_->date());
+    return;
+  }
   listener_ = std::make_shared<DateWait*>(this);
   // Whether a save may go ahead is for the script's own event to say.
   pid_ = game_->on(when_, Listener(listener_), {.name = "orrery.until", .transient = true});
   if (!pid_) fail("cannot wait for the date: its schedule was refused");
+}
+
+bool DateWait::has_passed() const {
+  const Date* const single = std::get_if<Date>(&when_);
+  return single != nullptr && *single <= game_->date();
 }
 
 void DateWait::withdraw() noexcept {
@@ -65,10 +75,9 @@ void DateWait::arrive(const Date& date) {
 
 void DateWait::on_cancelled() {
   *listener_ = nullptr;
-  const Date* const single = std::get_if<Date>(&when_);
   if (!clock_.alive()) {
     fail(ended);
-  } else if (single != nullptr && *single <= game_->date()) {
+  } else if (has_passed()) {
     // The game was set past it.
     arrive(game_->date());
   } else {

@@ -154,6 +154,7 @@ ORRERY_NOINLINE bool Process::serve(Event& event) {
 }
 
 bool Process::settle(Event& event) {
+  const bool passing = std::exchange(passing_, false);
   while (Group* const group = decided_.pop_front()) group->close_losers();
   if (faulted()) {
     wait_->close();
@@ -164,6 +165,11 @@ bool Process::settle(Event& event) {
   }
   // Opening and closing waits runs the game's code, which may have cancelled the script.
   if (!may_go_on(event)) return false;
+  if (passing) {
+    woken_ = true;
+    rearm(event, Time::zero());
+    return false;
+  }
   wait_ = nullptr;
   return true;
 }

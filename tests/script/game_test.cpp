@@ -133,6 +133,18 @@ TEST_F(ScriptedActor, TheCommandOfATransientScriptIsSavedWithoutIt) {
   EXPECT_THAT(times, ElementsAre(10ms));
 }
 
+TEST_F(ScriptedActor, ALoopOverARefusedCommandIsCutOff) {
+  ogre.remove();
+  const auto script = launch(
+      [&]() -> Script<> {
+        for (;;) co_await perform(ogre, "walk");
+      },
+      {.name = "patrol"});
+  world.run();
+  EXPECT_EQ(script.outcome(), Outcome::cancelled);
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("patrol")));
+}
+
 // A game minute lasts a second.
 class ScriptedDate : public ScriptWorld {
  protected:
@@ -209,6 +221,30 @@ TEST_F(ScriptedDate, DoesNotHinderTheSaveOfATransientScript) {
   launch(meet(half_past), {.transient = true});
   world.run_for(1s);
   EXPECT_EQ(save(world).status(), absl::OkStatus());
+}
+
+TEST_F(ScriptedDate, ADateThatIsPastIsReadyAtOnceEvenInAPausedGame) {
+  world.run_for(1min);
+  game->clock().pause();
+  launch([&]() -> Script<> {
+    note("operand ", (co_await any(until(*game, half_past), 0s)).index());
+    co_await all(until(*game, half_past), 1s);
+    co_await meet(half_past);
+  });
+  world.run();
+  EXPECT_THAT(notes, ElementsAre("operand 0@60000ms", "1h0@61000ms"));
+}
+
+TEST_F(ScriptedDate, ALoopOverADateThatIsPastIsCutOff) {
+  world.run_for(1min);
+  const auto script = launch(
+      [&]() -> Script<> {
+        for (;;) co_await until(*game, half_past);
+      },
+      {.name = "vigil"});
+  world.run();
+  EXPECT_EQ(script.outcome(), Outcome::cancelled);
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("vigil")));
 }
 
 }  // namespace

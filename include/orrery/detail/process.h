@@ -91,6 +91,9 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   void wake();
   /// Queues an exception for the script's current or next wait, and wakes it.
   void raise(std::shared_ptr<Fault> fault);
+  /// For a wait that is ready as it opens and may be so for good: has the script resume in a step
+  /// of its own, so that the zero-delay limit ends a loop over that wait.
+  void pass_turn() { passing_ = true; }
   void add_timeout(Timeout& timeout);
   /// Has the next step close the losers of an `any`.
   void add_decided(Group& group) { decided_.push_back(group); }
@@ -147,6 +150,7 @@ class ORRERY_API Process : public Link, public std::enable_shared_from_this<Proc
   /// A step was refused as one too many for its instant, so the next one cancels the script.
   bool refused_ = false;
   bool abandoned_ = false;
+  bool passing_ = false;
   Base base_;
   std::optional<Outcome> outcome_;
   /// For a branch, its parent's wait for it.
