@@ -79,7 +79,8 @@ class ORRERY_API Actor {
   /// it.
   [[nodiscard]] Clock timers() const;
   /// The clock that runs at the actor's speed: for its commands, and timers that haste hurries.
-  /// It belongs beneath `timers()`: while it is anywhere else, the world cannot be saved.
+  /// Change it through the actor: a rate set on it lasts only until the next `set_speed` or load,
+  /// and the world cannot be saved while it is anywhere but beneath `timers()`.
   [[nodiscard]] Clock clock() const;
 
   [[nodiscard]] int speed() const;

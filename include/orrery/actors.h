@@ -28,7 +28,8 @@ struct ActorsOptions {
   /// Asks an automatic actor what it does: submit a command, or spend time. If it does neither, it
   /// is not asked again until something else does.
   std::function<void(const Actor&)> on_turn{};
-  /// Told when a turn-based actor starts to wait.
+  /// Told when a turn-based actor starts to wait, and again if the wait starts over: after
+  /// `set_control`, a move of an actor that `holds` a zone, an import or skipped downtime.
   std::function<void(const Actor&)> on_wait{};
   /// Told when a command sent as `Actors::input` is refused. By default that is reported as an
   /// error.

@@ -136,7 +136,8 @@ class ORRERY_API Scheduler {
   }
   /// What the kind was defined with, if it is.
   [[nodiscard]] std::optional<KindOptions> find_kind(std::string_view name) const;
-  /// Forgets a kind, and cancels its events and clocks with `CancelReason::discarded`.
+  /// Forgets a kind, and cancels its events, clocks and date schedules with
+  /// `CancelReason::discarded`.
   bool remove_kind(std::string_view name);
   /// Runs a kind at once as an event on the root, even while that is held. It is outside input, so
   /// a `Recorder` keeps it for replay, and a callback cannot send one.

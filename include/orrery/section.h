@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "orrery/detail/export.h"
 #include "orrery/pid.h"
@@ -49,13 +50,14 @@ struct LoadScope {
 };
 
 /// State outside the scheduler that is saved and loaded with it; see `Scheduler::add_section`.
-/// `Actors`, `GameClock` and `Random` each keep one. A game's own state is usually simpler to pass
-/// as `SaveOptions::data`.
+/// `Actors`, `GameClock` and `RandomStreams` each keep one. A game's own state is usually simpler
+/// to pass as `SaveOptions::data`.
 class ORRERY_API Section {
  public:
   /// Gives the pid that a saved event or clock has now, or null if it did not arrive.
   using PidMap = std::function<Pid(Pid saved)>;
-  /// Puts parsed state in place once the clocks and events are there. It must not fail.
+  /// Puts parsed state in place once the clocks and events are there, and the sections that were
+  /// added earlier have done so. It must not fail.
   using Commit = absl::AnyInvocable<void(const PidMap&)>;
 
   Section() = default;
@@ -67,13 +69,19 @@ class ORRERY_API Section {
   [[nodiscard]] virtual absl::StatusOr<std::string> save(const SaveScope& scope) const = 0;
 
   /// Parses and checks `bytes`, changing nothing, so that a failed load leaves all as it was.
-  /// They are empty when a whole world was saved without this section: start afresh then.
+  /// They are empty when a whole world was saved without this section: start afresh then. One load
+  /// may call it twice, and uses the last result.
   [[nodiscard]] virtual absl::StatusOr<Commit> prepare(std::string_view bytes,
                                                        const LoadScope& scope) = 0;
 
   /// Called with the one-shot events that fell due during skipped downtime. Those that no section
   /// reschedules are cancelled.
   virtual void skip(std::span<const Pid> /*missed*/) {}
+
+  /// Its events that will call this kind through `Event::delegate`, and so must end with it.
+  [[nodiscard]] virtual std::vector<Pid> delegating_to(std::string_view /*kind*/) const {
+    return {};
+  }
 };
 
 }  // namespace orrery

@@ -35,7 +35,8 @@ enum class IfUnknown : std::uint8_t { fail, drop };
 struct LoadOptions {
   IfUnknown if_unknown = IfUnknown::fail;
   /// Given the game's own state after every other check and before anything changes. An error
-  /// from it fails the load; otherwise the load succeeds, so it may put that state in place.
+  /// from it fails the load. Otherwise the load succeeds, so it may put that state in place; but if
+  /// it changes the scheduler or its layers, they must pass the checks again.
   std::function<absl::Status(std::string_view data)> accept_data{};
 };
 
@@ -51,7 +52,8 @@ struct Loaded {
 };
 
 /// Saves every clock, every event of a kind and every section. Fails, naming it, if a closure that
-/// is not transient is pending. From inside a callback, it saves as if that returned now.
+/// is not transient is pending. From inside a callback, it saves as if that returned now; the
+/// manual lists the exceptions.
 [[nodiscard]] ORRERY_API absl::StatusOr<std::string> save(const Scheduler& world,
                                                           const SaveOptions& options = {});
 

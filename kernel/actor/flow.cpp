@@ -111,9 +111,8 @@ void Stage::on_command(Event& event) {
   if (record->current != pid || entry->stages) {
     // Something other than a wind-up woke it.
     event.rearm(never);
-    const Pid stages = entry->stages;
-    if (stages && drained(scheduler()->find_clock(stages))) {
-      on_stages_ended(actor, stages, CancelReason::drained);
+    if (entry->stages && drained(scheduler()->find_clock(entry->stages))) {
+      end_stages(actor, *entry, CancelReason::drained);
     }
     return;
   }
@@ -201,15 +200,19 @@ Clock Stage::add_stages(const Action& action, ClockOptions options) const {
 void Stage::on_stages_ended(const Actor& actor, Pid stages, CancelReason reason) {
   Record* const record = find(actor);
   const auto entry = std::ranges::find(record->queue, stages, &Entry::stages);
-  if (entry == record->queue.end()) return;
-  if (record->acting && record->current == entry->pid) {
-    entry->stages = {};
+  if (entry != record->queue.end()) end_stages(actor, *entry, reason);
+}
+
+void Stage::end_stages(const Actor& actor, Entry& entry, CancelReason reason) {
+  const Record& record = *find(actor);
+  if (record.acting && record.current == entry.pid) {
+    entry.stages = {};
   } else if (reason != CancelReason::drained) {
-    finish(actor, entry->pid, Outcome::cancelled, {}, Pace::in_line);
-  } else if (entry->again) {
-    end_round(actor, entry->pid);
+    finish(actor, entry.pid, Outcome::cancelled, {}, Pace::in_line);
+  } else if (entry.again) {
+    end_round(actor, entry.pid);
   } else {
-    finish(actor, entry->pid, Outcome::succeeded, {}, Pace::at_once);
+    finish(actor, entry.pid, Outcome::succeeded, {}, Pace::at_once);
   }
 }
 

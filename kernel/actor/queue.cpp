@@ -139,8 +139,9 @@ void Stage::halt(Record& record) const {
   Scheduler& world = *scheduler();
   Entry& entry = *record.find(std::exchange(record.current, {}));
   world.cancel(std::exchange(record.watch, {}));
-  if (const Clock stages = world.find_clock(entry.stages)) {
-    stages.pause();
+  if (entry.stages) {
+    // If a load left them out, the command's event is about to end it.
+    if (const Clock stages = world.find_clock(entry.stages)) stages.pause();
   } else if (const std::optional<Time> left = world.remaining(entry.pid); left != never) {
     entry.left = left;
     world.reschedule(entry.pid, never);

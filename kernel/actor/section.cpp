@@ -31,8 +31,9 @@ absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope
   const auto in_mid_event = [&](Pid pid) { return pid && !scope.contains(pid); };
   if (record.acting || record.starting || in_mid_event(record.turn) ||
       in_mid_event(record.current)) {
-    return absl::FailedPreconditionError(cat(
-        "actor ", record.id, " is in the middle of a turn, a start or an effect: save after it"));
+    return absl::FailedPreconditionError(
+        cat("actor ", record.id,
+            " is in the middle of a turn, a start or an effect: save from an event of your own"));
   }
   if (record.clock.parent() != record.timers) {
     return absl::FailedPreconditionError(
@@ -163,6 +164,10 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
     if (!scope.whole && find(id) != nullptr) {
       return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
     }
+    if (const Record* const old = records_.find(id); !scope.whole && old && !old->queue.empty()) {
+      return absl::FailedPreconditionError(
+          cat("the last actor with id ", id, " is still ending: import from an event"));
+    }
     if (absl::Status status = resolve(*saved.record, saved.names, scope); !status.ok())
       return status;
   }
@@ -201,7 +206,7 @@ void Stage::restore(Saved saved, const PidMap& pids, bool whole) {
   record->current = pids(record->current);
   record->turn = pids(record->turn);
   record->watch = pids(record->watch);
-  if (!whole && record->holds) {
+  if (!whole && record->holds && record->holds != root_.pid()) {
     // A clock that stayed behind becomes a pid that names nothing, so the actor holds its zone.
     const Pid holds = pids(record->holds);
     record->holds = holds ? holds : no_such_pid;
@@ -221,6 +226,8 @@ void Stage::restore(Saved saved, const PidMap& pids, bool whole) {
   if (!whole) world.release(record->turn);
   // The normal speed may have changed since.
   set_speed(*record, record->speed);
+  // The record of an actor that has ended may still be here.
+  if (records_.find(record->id) != nullptr) records_.take(record->id);
   records_.add(std::move(record));
 }
 

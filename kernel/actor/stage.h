@@ -137,6 +137,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   void on_command(Event& event);
   void on_watch(Event& event);
   void on_stages_ended(const Actor& actor, Pid stages, CancelReason reason);
+  void end_stages(const Actor& actor, Entry& entry, CancelReason reason);
   void end_round(const Actor& actor, Pid pid);
   void finish(const Actor& actor, Pid pid, Outcome outcome, const absl::Status& why, Pace pace);
   void tell(const Actor& actor, const OnDone& on_done, Outcome outcome,

@@ -79,6 +79,7 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   [[nodiscard]] absl::StatusOr<Commit> prepare(std::string_view bytes,
                                                const LoadScope& scope) override;
   void skip(std::span<const Pid> missed) override;
+  [[nodiscard]] std::vector<Pid> delegating_to(std::string_view kind) const override;
 
  private:
   using Scheduling = absl::FunctionRef<Pid(Time due, const EventOptions& options)>;

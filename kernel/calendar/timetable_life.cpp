@@ -43,6 +43,12 @@ void Timetable::close() {
   world->remove_kind(key_);
 }
 
+std::vector<Pid> Timetable::delegating_to(std::string_view kind) const {
+  std::vector<Pid> pids = in_order();
+  std::erase_if(pids, [&](Pid pid) { return schedules_.at(pid).work.kind != kind; });
+  return pids;
+}
+
 void Timetable::on_kind_cancelled(Pid pid, CancelReason reason) {
   const auto ended = schedules_.extract(pid);
   if (ended.empty()) return;

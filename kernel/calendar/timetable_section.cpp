@@ -45,6 +45,15 @@ absl::Status check_saved(const Saved& saved, const Calendar& calendar, std::stri
   return absl::OkStatus();
 }
 
+/// Whether the week, the seasons or the moons decide its dates.
+bool depends_on_details(const When& when) {
+  if (const Every* const every = std::get_if<Every>(&when)) return *every > Every::year;
+  if (const DatePattern* const pattern = std::get_if<DatePattern>(&when)) {
+    return !pattern->weekday.empty();
+  }
+  return std::holds_alternative<MoonPattern>(when);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> Timetable::save(const SaveScope& scope) const {
@@ -105,7 +114,7 @@ void Timetable::restore(Saved saved, const PidMap& pid_of) {
   const bool edited = saved.details != hash_details(calendar_.spec());
   for (auto& [saved_pid, schedule] : saved.schedules) {
     const Pid pid = pid_of(saved_pid);
-    if (edited && world.remaining(pid) > Time::zero()) {
+    if (edited && depends_on_details(schedule.when) && world.remaining(pid) > Time::zero()) {
       world.reschedule_at(pid, next_due(schedule.when));
     }
     schedule.serial = ++serials_;

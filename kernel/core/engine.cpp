@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "orrery/section.h"
 #include "support/misuse.h"
 #include "support/text.h"
 
@@ -110,13 +111,16 @@ bool Engine::add_section(std::string_view name, Section& section) {
     return refuse(absl::StatusCode::kInvalidArgument, "add_section",
                   cat("a name must have 1 to ", max_name_bytes, " bytes"));
   }
-  return sections_.emplace(name, &section).second ||
-         refuse(absl::StatusCode::kAlreadyExists, "add_section",
-                cat("this scheduler already has a section named ", quote(name)));
+  if (std::ranges::any_of(sections_, [&](const auto& named) { return named.first == name; })) {
+    return refuse(absl::StatusCode::kAlreadyExists, "add_section",
+                  cat("this scheduler already has a section named ", quote(name)));
+  }
+  sections_.emplace_back(name, &section);
+  return true;
 }
 
 void Engine::remove_section(const Section& section) {
-  absl::erase_if(sections_, [&](const auto& named) { return named.second == &section; });
+  std::erase_if(sections_, [&](const auto& named) { return named.second == &section; });
 }
 
 bool Engine::add_kind(KindRecord kind) {
@@ -140,8 +144,12 @@ std::optional<KindOptions> Engine::find_kind(std::string_view name) const {
 bool Engine::remove_kind(std::string_view name) {
   const Index kind = kinds_.find(name);
   if (kind == no_index) return false;
-  kinds_.remove(kind);
   std::vector<Pid> doomed;
+  for (const auto& named : sections_) {
+    const std::vector<Pid> wrappers = named.second->delegating_to(name);
+    doomed.insert(doomed.end(), wrappers.begin(), wrappers.end());
+  }
+  kinds_.remove(kind);
   for (Index index = 0; index < events_.size(); ++index) {
     const Slot& slot = events_[index];
     if (events_.live(index) && slot.has_extra() && events_.extra(slot).facts.kind == kind) {

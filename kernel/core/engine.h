@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "core/clock_tree.h"
@@ -289,7 +290,8 @@ class Engine {
   /// A removed observer leaves a null behind, since the list may be in use.
   std::vector<Observer*> observers_;
   std::size_t observer_count_ = 0;
-  absl::btree_map<std::string, Section*> sections_;
+  /// In the order of adding.
+  std::vector<std::pair<std::string, Section*>> sections_;
 };
 
 ORRERY_INLINE detail::Booking Engine::try_book(Time delay, const detail::CallbackOps& ops) {

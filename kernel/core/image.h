@@ -106,7 +106,7 @@ class Archivist {
   /// Ends a clock that was saved as `drained`, once the sections are there to be told.
   void end_drained(Pid clock) const;
 
-  /// In the order of their names.
+  /// In the order of adding.
   [[nodiscard]] std::vector<std::pair<std::string, Section*>> sections() const;
 
   /// Whether a callback or hook is running.

@@ -18,6 +18,11 @@ class Archivist::Capture {
     image_.now = clocks_.exact(top.is_root() ? top : clocks_.parent_of(top));
     image_.sequences_issued = engine_.sequencer_.issued;
     if (image_.whole) image_.events.reserve(events_.live_count());
+    if (owes_a_hook(top)) {
+      return absl::FailedPreconditionError(support::cat(
+          engine_.describe_running(),
+          " has been cancelled, but its cancel hook has yet to run: save from another event"));
+    }
     add_clock(top, 0);
     if (!status_.ok()) return status_;
     if (image_.clocks.empty()) return absl::FailedPreconditionError("the clock is transient");
@@ -31,6 +36,21 @@ class Archivist::Capture {
     status_.Update(absl::FailedPreconditionError(
         support::cat(describe(pid, engine_.name(pid)), what,
                      ", which cannot be saved: use a kind, or mark it transient")));
+  }
+
+  // The hook of a running event waits for its callback to return, and no file could hold that.
+  [[nodiscard]] bool owes_a_hook(const ClockNode& top) const {
+    const Engine::Running& running = engine_.running_;
+    if (running.slot == nullptr || running.fate != Engine::Fate::ended || !running.reason ||
+        !running.slot->has_extra()) {
+      return false;
+    }
+    const Extra::Facts& facts = events_.extra(*running.slot).facts;
+    const bool hooked = facts.hook != no_index ||
+                        (facts.kind != no_index && engine_.kinds_[facts.kind].options.on_cancel);
+    const ClockNode* const clock = clocks_.find(running.clock);
+    return hooked && !facts.transient &&
+           (top.is_root() || (clock != nullptr && clocks_.within(*clock, top)));
   }
 
   [[nodiscard]] std::string_view kind_of(const Extra& extra) const {
@@ -197,13 +217,14 @@ absl::StatusOr<Archivist> Archivist::of(const Clock& clock) {
 
 absl::StatusOr<Image> Archivist::capture() const {
   if (engine_->burying_) {
-    return absl::FailedPreconditionError("a cancel hook or a capture's destructor is running");
+    return absl::FailedPreconditionError(
+        "a cancel hook or a capture's destructor is running: save from an event");
   }
   return Capture(*engine_).of(engine_->clocks_[index_of(clock_)]);
 }
 
 std::vector<std::pair<std::string, Section*>> Archivist::sections() const {
-  return {engine_->sections_.begin(), engine_->sections_.end()};
+  return engine_->sections_;
 }
 
 bool Archivist::busy() const { return engine_->busy(); }

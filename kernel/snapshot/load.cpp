@@ -21,19 +21,20 @@ class Loader {
       : world_(world), archivist_(archivist), contents_(std::move(contents)), options_(options) {}
 
   absl::Status prepare() {
-    absl::Status status = archivist_.check(contents_.image);
-    if (status.ok()) status = find_unknown_kinds();
-    if (status.ok()) status = prepare_sections();
+    absl::Status status = examine();
     if (!status.ok() || !options_.accept_data) return status;
     status = options_.accept_data(contents_.data);
-    // It is the game's code, and may have scheduled something.
-    return status.ok() ? archivist_.check(contents_.image) : status;
+    // It is the game's code, and may have changed any event, kind or section.
+    return status.ok() ? examine() : status;
   }
 
   Loaded commit() && {
     // Events of unknown kinds go in and are then cancelled, so that whatever depends on them, such
     // as a clock that ends when drained, follows in the usual way.
-    if (!stand_in_.empty()) world_.define_kind(stand_in_, [] {});
+    // The first stands in for all, since removing a kind goes through every event.
+    const std::string_view stand_in = unknown_kinds_.empty() ? "" : *unknown_kinds_.front();
+    for (std::string_view* const kind : unknown_kinds_) *kind = stand_in;
+    if (!stand_in.empty()) world_.define_kind(stand_in, [] {});
     const auto pids = archivist_.install(contents_.image);
     loaded_.pids.insert(pids.begin(), pids.end());
     const Section::PidMap new_pid = [this](Pid saved) {
@@ -46,7 +47,7 @@ class Loader {
       if (clock.drained) archivist_.end_drained(new_pid(clock.pid));
     }
     for (const Pid event : doomed_) world_.cancel(new_pid(event));
-    if (!stand_in_.empty()) world_.remove_kind(stand_in_);
+    if (!stand_in.empty()) world_.remove_kind(stand_in);
 
     loaded_.clock = contents_.image.whole ? world_.root() : world_.find_clock(pids.front().second);
     loaded_.data = contents_.data;
@@ -54,6 +55,16 @@ class Loader {
   }
 
  private:
+  absl::Status examine() {
+    unknown_kinds_.clear();
+    doomed_.clear();
+    commits_.clear();
+    loaded_.dropped.clear();
+    absl::Status status = archivist_.check(contents_.image);
+    if (status.ok()) status = find_unknown_kinds();
+    return status.ok() ? prepare_sections() : status;
+  }
+
   absl::Status unknown(std::string_view owner, std::string_view what) {
     std::string problem = cat(owner, " needs ", what, ", which is not defined");
     if (options_.if_unknown == IfUnknown::fail) return absl::NotFoundError(problem);
@@ -65,11 +76,11 @@ class Loader {
   absl::Status check_kind(Saved& saved, std::string_view noun) {
     if (world_.find_kind(saved.kind)) return absl::OkStatus();
     if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
-    if (stand_in_.empty()) stand_in_ = saved.kind;
-    const std::string_view kind = std::exchange(saved.kind, stand_in_);
+    unknown_kinds_.push_back(&saved.kind);
     doomed_.push_back(saved.pid);
     const std::string name = saved.name.empty() ? "" : quote(saved.name) + " ";
-    return unknown(cat(noun, name, "with pid ", saved.pid.value()), "the kind " + quote(kind));
+    return unknown(cat(noun, name, "with pid ", saved.pid.value()),
+                   "the kind " + quote(saved.kind));
   }
 
   absl::Status find_unknown_kinds() {
@@ -117,8 +128,8 @@ class Loader {
   snapshot::Snapshot contents_;
   const LoadOptions& options_;
   snapshot::Members members_{contents_.image};
-  /// The first unknown kind stands in for all, since removing a kind goes through every event.
-  std::string_view stand_in_;
+  /// Each place where the image names one.
+  std::vector<std::string_view*> unknown_kinds_;
   std::vector<Pid> doomed_;
   std::vector<Section::Commit> commits_;
   Loaded loaded_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include "core/image.h"
@@ -24,7 +25,8 @@ absl::StatusOr<std::string> save_beneath(const Clock& top, const SaveOptions& op
   const SaveScope scope{contents.image.whole, clocks,
                         [&](Pid pid) { return members.contains(pid); }};
 
-  const auto sections = archivist->sections();
+  auto sections = archivist->sections();
+  std::ranges::sort(sections);
   std::deque<std::string> section_bytes;
   for (const auto& [name, section] : sections) {
     absl::StatusOr<std::string> bytes = section->save(scope);

@@ -119,9 +119,8 @@ TEST_F(GameTime, AScheduleEndsWhenItsKindIsGone) {
   world.define_kind("toll", [] {});
   game.on(Every::hour, Kind{"toll"});
   world.remove_kind("toll");
-  game.run_until({1, 1, 2});
-  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("'toll' is not defined")));
   EXPECT_EQ(world.pending(), 0);
+  EXPECT_EQ(game.run_until({1, 1, 2}).events, 0);
 }
 
 TEST_F(GameTime, ANamedScheduleIsKeptOrReplaced) {

@@ -154,6 +154,35 @@ TEST(SavedGameClock, ASaveWithoutItStartsItAfreshOnItsLevel) {
   EXPECT_EQ(after.world.pending(), 0);
 }
 
+TEST(SavedGameClock, OneThatStartsAfreshFindsItsParentThatDoesSoToo) {
+  Scheduler world;
+  const GameClock outer(world.root(), {.name = "surface"});
+  const GameClock inner(outer.clock(), {.name = "dream"});
+  ASSERT_TRUE(load(world, *save(Scheduler())).ok());
+  EXPECT_EQ(inner.clock().parent(), outer.clock());
+}
+
+TEST(SavedGameClock, AnEditedSkyLeavesOtherSchedulesWhereTheyWereMoved) {
+  Program before({.calendar = with_sunrise(5)});
+  const Pid hourly = before.game.on(Every::hour, Kind{"chime"});
+  before.world.reschedule(hourly, 10min);
+  Program after({.calendar = with_sunrise(7)});
+  ASSERT_TRUE(load(after.world, *save(before.world)).ok());
+  EXPECT_EQ(after.world.remaining(hourly), 10min);
+}
+
+TEST(SavedGameClock, RemovingAKindEndsItsSchedulesSoThatTheSaveLoads) {
+  Program before;
+  before.world.define_kind("gong", [] {});
+  const Pid gong = before.game.on(Every::hour, Kind{"gong"});
+  const Pid chime = before.game.on(Every::hour, Kind{"chime"});
+  before.world.remove_kind("gong");
+  EXPECT_FALSE(before.world.remaining(gong));
+  Program after;
+  ASSERT_EQ(load(after.world, *save(before.world)).status(), absl::OkStatus());
+  EXPECT_TRUE(after.world.remaining(chime));
+}
+
 TEST(SavedGameClock, TwoCalendarsKeepTheirOwnDates) {
   const GameClockOptions options{.name = "mud", .calendar = Calendar::diku()};
   Program before;

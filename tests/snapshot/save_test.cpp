@@ -91,6 +91,41 @@ TEST_F(Saving, FromACallbackIsAsIfItHadReturned) {
   EXPECT_EQ(save(copy), save(world));
 }
 
+TEST_F(Saving, ItIsRefusedWhileACancelledEventOwesItsHook) {
+  const auto cancel_and_save = [&](Event& event) {
+    world.cancel(event.pid());
+    log += save(world).ok() ? "saved " : "refused ";
+  };
+  world.define_kind("plain", cancel_and_save);
+  world.define_kind("hooked", cancel_and_save,
+                    {.on_cancel = [&](Pid, std::string_view, CancelReason) { log += "hook"; }});
+  world.every(1s, Kind{"plain"});
+  world.every(2s, Kind{"hooked"});
+  world.run();
+  EXPECT_EQ(log, "saved refused hook");
+}
+
+TEST_F(Saving, WhatAcceptDataChangesIsCheckedAgain) {
+  RandomStreams ours(world, 1);
+  ours["loot"].bits();
+  auto theirs = std::make_unique<RandomStreams>(copy, 2);
+  carry_over({.accept_data = [&](std::string_view) {
+    theirs.reset();
+    theirs = std::make_unique<RandomStreams>(copy, 3);
+    return absl::OkStatus();
+  }});
+  EXPECT_EQ(theirs->seed(), 1);
+  EXPECT_EQ((*theirs)["loot"].bits(), ours["loot"].bits());
+
+  world.after(1s, Kind{"note"});
+  const auto forget = [&](std::string_view) {
+    copy.remove_kind("note");
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(load(copy, save(world).value(), {.accept_data = forget}),
+              FailsWith("needs the kind 'note'"));
+}
+
 TEST_F(Saving, ASpellSavedFromItsLastStageEndsOnLoading) {
   std::string bytes;
   world.add_clock({.end_when_drained = true}).after(1s, [&] { bytes = save(world).value(); });
