@@ -107,8 +107,9 @@ bool owns_its_pids(const Saved& saved, const LoadScope& scope, absl::flat_hash_s
   };
   const Item timers = claim(saved.timers);
   const Item clock = claim(saved.clock);
+  if (!timers || !clock) return false;
   return is_marked(timers, actor_kind) && timers->is_clock && (timers->parent || !scope.whole) &&
-         clock && clock->is_clock && clock->parent == saved.timers &&
+         clock->is_clock && clock->parent == saved.timers &&
          (!record.turn || is_own_event(record.turn, turn_kind)) &&
          (!record.watch || is_own_event(record.watch, watch_kind)) &&
          std::ranges::all_of(record.queue, is_own_entry);
@@ -161,15 +162,9 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
     if (!owns_its_pids(saved, scope, claimed)) {
       return absl::DataLossError(cat("actor ", id, " has a clock or event that is not its own"));
     }
-    if (!scope.whole && find(id) != nullptr) {
-      return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
-    }
-    if (const Record* const old = records_.find(id); !scope.whole && old && !old->queue.empty()) {
-      return absl::FailedPreconditionError(
-          cat("the last actor with id ", id, " is still ending: import from an event"));
-    }
-    if (absl::Status status = resolve(*saved.record, saved.names, scope); !status.ok())
-      return status;
+    absl::Status status = scope.whole ? absl::OkStatus() : check_vacant(id);
+    if (status.ok()) status = resolve(*saved.record, saved.names, scope);
+    if (!status.ok()) return status;
   }
 
   return Commit([this, whole = scope.whole, actors = std::move(actors),
@@ -181,6 +176,16 @@ absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const Loa
     for (Saved& saved : actors) restore(std::move(saved), pids, whole);
     std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
   });
+}
+
+absl::Status Stage::check_vacant(ActorId id) const {
+  if (find(id) != nullptr) {
+    return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
+  }
+  const Record* const ended = records_.find(id);
+  if (ended == nullptr || ended->queue.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      cat("the last actor with id ", id, " is still ending: import from an event"));
 }
 
 absl::Status Stage::resolve(Record& record, const std::vector<std::string>& names,

@@ -150,6 +150,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
   [[nodiscard]] Clock clock_to_hold(const Record& record) const;
 
   // section.cpp
+  absl::Status check_vacant(ActorId id) const;
   absl::Status resolve(Record& record, const std::vector<std::string>& names,
                        const LoadScope& scope) const;
   void restore(Saved saved, const PidMap& pids, bool whole);
