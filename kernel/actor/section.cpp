@@ -74,6 +74,20 @@ Saved read(ByteReader& in) {
   return saved;
 }
 
+absl::Status read_all(std::string_view bytes, std::vector<Saved>& actors,
+                      std::vector<ActorId>& waiting) {
+  if (bytes.empty()) return absl::OkStatus();
+  ByteReader in(bytes);
+  std::uint32_t version = 0;
+  if (in.read(version) && version != section_version) {
+    return absl::UnimplementedError("it needs a newer Orrery");
+  }
+  for (std::size_t count = in.read_count(12); count > 0; --count) actors.push_back(read(in));
+  waiting.resize(in.read_count());
+  for (ActorId& id : waiting) in.read(id);
+  return in.finish();
+}
+
 bool makes_sense(const Record& record) {
   const auto sound = [](const Entry& entry) {
     return entry.repeats >= 0 && entry.repeats <= max_repeats;
@@ -140,17 +154,7 @@ absl::StatusOr<std::string> Stage::save(const SaveScope& scope) const {
 absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const LoadScope& scope) {
   std::vector<Saved> actors;
   std::vector<ActorId> waiting;
-  if (!bytes.empty()) {
-    ByteReader in(bytes);
-    std::uint32_t version = 0;
-    if (in.read(version) && version != section_version) {
-      return absl::UnimplementedError("it needs a newer Orrery");
-    }
-    for (std::size_t count = in.read_count(12); count > 0; --count) actors.push_back(read(in));
-    waiting.resize(in.read_count());
-    for (ActorId& id : waiting) in.read(id);
-    if (absl::Status status = in.finish(); !status.ok()) return status;
-  }
+  if (absl::Status status = read_all(bytes, actors, waiting); !status.ok()) return status;
 
   absl::flat_hash_set<Pid> claimed;
   absl::flat_hash_set<ActorId> ids;
