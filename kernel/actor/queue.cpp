@@ -1,9 +1,8 @@
-#include <absl/numeric/int128.h>
-
 #include <utility>
 
 #include "actor/stage.h"
 #include "orrery/bytes.h"
+#include "support/wide_time.h"
 
 namespace orrery::actor {
 namespace {
@@ -40,9 +39,8 @@ Time time_left(const Clock& clock) {
   const Rate rate = clock.rate();
   if (last == never || rate.numerator() == 0) return never;
   if (!clock.paused()) return std::max(clock.due_on(last, parent) - parent.now(), Time::zero());
-  const absl::int128 left = absl::int128((last - clock.now()).count()) * rate.denominator();
-  return Time(static_cast<Time::rep>(std::clamp<absl::int128>(
-      (left + rate.numerator() - 1) / rate.numerator(), 0, never.count())));
+  const support::Wide left = support::Wide((last - clock.now()).count()) * rate.denominator();
+  return support::saturate((left + rate.numerator() - 1) / rate.numerator());
 }
 
 }  // namespace

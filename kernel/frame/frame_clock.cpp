@@ -13,6 +13,7 @@
 #include "orrery/scheduler.h"
 #include "support/nearest_rate.h"
 #include "support/text.h"
+#include "support/wide_time.h"
 
 namespace orrery {
 namespace {
@@ -90,10 +91,7 @@ struct FrameClock::State {
 
     /// The stretched time at a later outer time. Rounding can leave it a microsecond short.
     [[nodiscard]] Time at(Time time) const {
-      const absl::int128 gain =
-          absl::int128((time - outer).count()) * rate.numerator() / rate.denominator();
-      return later(stretched,
-                   Time(static_cast<Time::rep>(std::min<absl::int128>(gain, never.count()))));
+      return later(stretched, support::scale(time - outer, rate));
     }
   };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Products of times and rates, which need more than 64 bits on the way.
+// Arithmetic on a server's times and rates, which may be anything that a message can hold.
 
 #include <absl/numeric/int128.h>
 
@@ -10,28 +10,17 @@
 #include "orrery/rate.h"
 #include "orrery/time.h"
 #include "support/nearest_rate.h"
+#include "support/wide_time.h"
 
 namespace orrery::sync {
 
-using Wide = absl::int128;
+using support::saturate;
+using support::scale;
+using support::Wide;
 
 inline constexpr std::int64_t billion = 1'000'000'000;
 
-inline Time saturate(Wide microseconds) {
-  return Time(
-      static_cast<Time::rep>(std::clamp<Wide>(microseconds, -never.count(), never.count())));
-}
-
 inline Time difference(Time a, Time b) { return saturate(Wide(a.count()) - b.count()); }
-
-/// Rounds towards zero.
-inline Time scale(Time time, Wide numerator, Wide denominator) {
-  return saturate(time.count() * numerator / denominator);
-}
-
-inline Time scale(Time time, Rate rate) {
-  return scale(time, rate.numerator(), rate.denominator());
-}
 
 /// The nearest rate that a clock accepts.
 inline Rate clamp_rate(Wide numerator, Wide denominator) {
