@@ -35,10 +35,12 @@ class Records {
     return ids;
   }
 
+  /// Replaces any record of that id, which is left while an actor that has ended awaits its hook.
   Record& add(std::unique_ptr<Record> record) {
     last_ = nullptr;
-    ids_by_pid_[record->timers.pid()] = record->id;
     std::unique_ptr<Record>& place = by_id_[record->id];
+    if (place != nullptr) ids_by_pid_.erase(place->timers.pid());
+    ids_by_pid_[record->timers.pid()] = record->id;
     place = std::move(record);
     return *place;
   }

@@ -235,8 +235,6 @@ void Stage::restore(Saved saved, const PidMap& pids, bool whole) {
   if (!whole) world.release(record->turn);
   // The normal speed may have changed since.
   set_speed(*record, record->speed);
-  // The record of an actor that has ended may still be here.
-  if (records_.find(record->id) != nullptr) records_.take(record->id);
   records_.add(std::move(record));
 }
 
