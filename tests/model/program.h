@@ -36,6 +36,14 @@ class Program final : public Listener {
   void see(std::string_view what, Value value) {
     observations_.push_back({what, static_cast<std::int64_t>(value)});
   }
+  /// If there are more than `most`, ends one that is not the newest.
+  template <class End>
+  void cull(std::vector<int>& ids, std::size_t most, std::string_view what, const End& end) {
+    if (ids.size() <= most) return;
+    const auto victim = ids.begin() + dice_.below(std::ssize(ids) - 1);
+    see(what, end(*victim));
+    ids.erase(victim);
+  }
   [[nodiscard]] ClockLayer& clocks() const { return world_->clocks(); }
   void act();
   void react();

@@ -36,10 +36,7 @@ void Program::add_actor() {
   const bool added = actors().add(id, {speed(), control(), any_clock(), clock_to_hold()});
   see("add_actor", added);
   if (added) actors_.push_back(id);
-  if (actors_.size() <= setting_.actors) return;
-  const auto victim = actors_.begin() + dice_.below(std::ssize(actors_) - 1);
-  see("remove", actors().remove(*victim));
-  actors_.erase(victim);
+  cull(actors_, setting_.actors, "remove", [&](int victim) { return actors().remove(victim); });
 }
 
 void Program::submit(int actor) {

@@ -68,10 +68,7 @@ void Program::add_schedule(int game, const CalendarSpec& calendar) {
   if (!added) return;
   see("first in", clocks().remaining(last_event_).value_or(-1));
   schedules_.push_back(last_event_);
-  if (schedules_.size() <= 8) return;
-  const auto victim = schedules_.begin() + dice_.below(8);
-  see("cancel schedule", clocks().cancel(*victim));
-  schedules_.erase(victim);
+  cull(schedules_, 8, "cancel schedule", [&](int victim) { return clocks().cancel(victim); });
 }
 
 void Program::change_game() {

@@ -48,10 +48,8 @@ void Program::add_clock() {
   const bool added = clocks().add_clock(++last_clock_, parent, clock_spec());
   see("add_clock", added);
   if (added) clocks_.push_back(last_clock_);
-  if (clocks_.size() <= setting_.clocks) return;
-  const auto victim = clocks_.begin() + dice_.below(std::ssize(clocks_) - 1);
-  see("cancel_clock", clocks().cancel_clock(*victim));
-  clocks_.erase(victim);
+  cull(clocks_, setting_.clocks, "cancel_clock",
+       [&](int victim) { return clocks().cancel_clock(victim); });
 }
 
 void Program::change_clock() {
