@@ -209,6 +209,8 @@ class Engine {
   void end_subtree(ClockNode& clock, CancelReason reason);
   void end_if_drained(Pid clock);
   void bury();
+  static bool tells_own_hook(const Extra& extra, CancelReason reason);
+  [[nodiscard]] bool tells_kind(const Extra& extra, CancelReason reason) const;
   void run_hook(const Ended& ended);
 
   // engine_clocks.cpp

@@ -136,8 +136,20 @@ void Engine::bury() {
   burying_ = false;
 }
 
+bool Engine::tells_own_hook(const Extra& extra, CancelReason reason) {
+  return extra.facts.hook != no_index && reason != CancelReason::discarded;
+}
+
+bool Engine::tells_kind(const Extra& extra, CancelReason reason) const {
+  if (extra.facts.kind == no_index) return false;
+  const KindRecord& kind = kinds_[extra.facts.kind];
+  return !kind.removed && kind.options.on_cancel &&
+         (reason != CancelReason::discarded || kind.options.told_if_discarded);
+}
+
 void Engine::run_hook(const Ended& ended) {
   Extra& extra = events_.extra(ended.extra);
+  const bool told = ended.reason && tells_own_hook(extra, *ended.reason);
   const CancelHook hook = events_.take_hook(extra);
   if (!ended.reason) return;
   const auto guarded = [&](const auto& call) {
@@ -148,12 +160,10 @@ void Engine::run_hook(const Ended& ended) {
           support::exception_status("the cancel hook of " + describe(ended.pid, name_of(extra))));
     }
   };
-  const bool discarded = ended.reason == CancelReason::discarded;
-  if (hook && !discarded) guarded([&] { hook(*ended.reason); });
-  if (extra.facts.kind == no_index) return;
-  const KindRecord& kind = kinds_[extra.facts.kind];
-  if (!kind.removed && kind.options.on_cancel && (!discarded || kind.options.told_if_discarded)) {
-    guarded([&] { kind.options.on_cancel(ended.pid, extra.payload, *ended.reason); });
+  if (told) guarded([&] { hook(*ended.reason); });
+  if (tells_kind(extra, *ended.reason)) {
+    const KindOptions& kind = kinds_[extra.facts.kind].options;
+    guarded([&] { kind.on_cancel(ended.pid, extra.payload, *ended.reason); });
   }
 }
 

@@ -45,11 +45,11 @@ class Archivist::Capture {
         !running.slot->has_extra()) {
       return false;
     }
-    const Extra::Facts& facts = events_.extra(*running.slot).facts;
-    const bool hooked = facts.hook != no_index ||
-                        (facts.kind != no_index && engine_.kinds_[facts.kind].options.on_cancel);
+    const Extra& extra = events_.extra(*running.slot);
+    const bool hooked = Engine::tells_own_hook(extra, *running.reason) ||
+                        engine_.tells_kind(extra, *running.reason);
     const ClockNode* const clock = clocks_.find(running.clock);
-    return hooked && !facts.transient &&
+    return hooked && !extra.facts.transient &&
            (top.is_root() || (clock != nullptr && clocks_.within(*clock, top)));
   }
 

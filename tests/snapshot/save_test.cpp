@@ -105,6 +105,28 @@ TEST_F(Saving, ItIsRefusedWhileACancelledEventOwesItsHook) {
   EXPECT_EQ(log, "saved refused hook");
 }
 
+TEST_F(Saving, ItIsAllowedWhenTheHookOfTheRunningEventWillNotBeCalled) {
+  const auto try_saving = [&] { log += save(world).ok() ? "saved " : "refused "; };
+  const auto discard_and_save = [&](Event& event) {
+    world.cancel(event.pid(), CancelReason::discarded);
+    try_saving();
+  };
+  const auto remove_and_save = [&] {
+    world.remove_kind("removed");
+    try_saving();
+  };
+  const auto hook = [&](auto&&...) { log += "hook"; };
+  world.define_kind("discarded", discard_and_save, {.on_cancel = hook});
+  world.define_kind("removed", remove_and_save, {.on_cancel = hook, .told_if_discarded = true});
+  world.define_kind("told", discard_and_save, {.on_cancel = hook, .told_if_discarded = true});
+  world.every(1s, discard_and_save, {.on_cancel = hook});
+  world.every(2s, Kind{"discarded"});
+  world.every(3s, Kind{"removed"});
+  world.every(4s, Kind{"told"});
+  world.run();
+  EXPECT_EQ(log, "saved saved saved refused hook");
+}
+
 TEST_F(Saving, WhatAcceptDataChangesIsCheckedAgain) {
   RandomStreams ours(world, 1);
   ours["loot"].bits();
