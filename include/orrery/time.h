@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <ratio>
+#include <type_traits>
 #include <utility>
 
 namespace orrery {
@@ -22,6 +23,14 @@ inline constexpr Time never = Time::max();
 }
 
 namespace detail {
+
+template <class Value>
+inline constexpr bool is_floating_duration = false;
+template <std::floating_point Rep, class Period>
+inline constexpr bool is_floating_duration<std::chrono::duration<Rep, Period>> = true;
+
+template <class Value>
+concept FloatingDuration = is_floating_duration<std::remove_cvref_t<Value>>;
 
 enum class Rounding : std::uint8_t { down, up };
 

@@ -1,10 +1,11 @@
-// Every integer has one form, whatever its type, so reading it as another cannot change its value.
-// That is zigzag, which puts the sign in the lowest of up to 65 bits, and then LEB128: seven bits a
-// byte, low bits first. A string is its length, then its bytes.
+// The parts of packing and unpacking that are rare or large. detail/encode.h explains the form of
+// an integer.
 
 #include "orrery/bytes.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "support/text.h"
 
@@ -12,98 +13,96 @@ namespace orrery {
 
 namespace {
 
-constexpr std::uint64_t more = 0x80;
+static_assert(std::numeric_limits<double>::is_iec559, "a double must be an IEEE 754 binary64");
+
 constexpr const char* too_large = "a number is too large";
 
-/// `magnitude` is one less than the absolute value of a negative number.
-void append(std::string& bytes, bool negative, std::uint64_t magnitude) {
-  std::uint64_t group = (magnitude & 0x3FU) << 1U | (negative ? 1U : 0U);
-  for (std::uint64_t rest = magnitude >> 6U; rest != 0; rest >>= 7U) {
-    bytes.push_back(static_cast<char>(group | more));
-    group = rest & 0x7FU;
-  }
-  bytes.push_back(static_cast<char>(group));
+std::string describe_unfinished(const char* problem, std::size_t bytes_left) {
+  return problem != nullptr ? problem : support::cat(bytes_left, " bytes are left over");
 }
 
 }  // namespace
 
-void ByteWriter::put_unsigned(std::uint64_t value) { append(bytes_, false, value); }
-
-void ByteWriter::put_signed(std::int64_t value) {
-  append(bytes_, value < 0, static_cast<std::uint64_t>(value < 0 ? ~value : value));
+char* detail::make_room(std::string& bytes, const char* next, std::size_t extra) {
+  const auto used = static_cast<std::size_t>(next - bytes.data());
+  bytes.resize(std::max(used + extra, 2 * bytes.size()));
+  return bytes.data() + used;
 }
 
-void ByteWriter::put(std::string_view text) {
-  put_unsigned(text.size());
-  bytes_.append(text);
-}
-
-void ByteReader::fail(const char* problem) {
-  if (ok()) problem_ = problem;
-  rest_ = {};
-}
-
-ByteReader::Number ByteReader::get_number() {
-  Number number;
-  for (unsigned bits = 0; !rest_.empty(); bits += 7) {
-    const std::uint64_t byte = static_cast<std::uint8_t>(rest_.front());
-    rest_.remove_prefix(1);
-    if (bits == 0) {
-      number = {(byte & 1U) != 0, (byte & 0x7FU) >> 1U};
-    } else if (bits == 63 && byte > 3) {
-      fail(too_large);
-      return {};
-    } else {
-      number.magnitude |= (byte & 0x7FU) << (bits - 1);
-    }
-    if (byte < more) return number;
+ByteReader::Parsed ByteReader::parse_integer(const char* next, const char* end, std::uint64_t most,
+                                             bool is_signed) {
+  bool negative = false;
+  // For a negative number, one less than its absolute value.
+  std::uint64_t magnitude = 0;
+  std::uint64_t byte = detail::more_bytes;
+  for (unsigned bits = 0; byte >= detail::more_bytes; bits += 7) {
+    if (next == end) return {.problem = "the bytes end too soon"};
+    byte = static_cast<std::uint8_t>(*next++);
+    if (bits == 63 && byte > 3) return {.problem = too_large};
+    if (bits == 0) negative = (byte & 1U) != 0;
+    magnitude |= bits == 0 ? (byte & 0x7FU) >> 1U : (byte & 0x7FU) << (bits - 1);
   }
-  fail("the bytes end too soon");
-  return {};
+  if (negative && !is_signed) return {.problem = "a number is negative"};
+  if (magnitude > most) return {.problem = too_large};
+  return {.value = static_cast<std::int64_t>(negative ? ~magnitude : magnitude), .next = next};
 }
 
-std::uint64_t ByteReader::get_unsigned(std::uint64_t most) {
-  const Number number = get_number();
-  if (!number.negative && number.magnitude <= most) return number.magnitude;
-  fail(number.negative ? "a number is negative" : too_large);
+void ByteReader::get_monostate() {
+  if (get_integer<std::uint64_t>() != 0) fail("a monostate is not zero");
+}
+
+double ByteReader::get_double() {
+  return std::bit_cast<double>(detail::reverse_bytes(get_integer<std::uint64_t>()));
+}
+
+float ByteReader::get_float() {
+  using Limits = std::numeric_limits<float>;
+  const double value = get_double();
+  if (std::isnan(value)) return Limits::quiet_NaN();
+  // Converting a finite value beyond a float's range would be undefined.
+  if (std::isinf(value) || std::abs(value) <= Limits::max()) {
+    const auto narrow = static_cast<float>(value);
+    if (narrow == value) return narrow;
+  }
+  fail("a float cannot hold a number exactly");
   return 0;
 }
 
-std::int64_t ByteReader::get_signed(std::int64_t most) {
-  const Number number = get_number();
-  if (number.magnitude > static_cast<std::uint64_t>(most)) {
-    fail(too_large);
-    return 0;
-  }
-  const auto magnitude = static_cast<std::int64_t>(number.magnitude);
-  return number.negative ? ~magnitude : magnitude;
+std::size_t ByteReader::get_variant_index(std::size_t alternatives) {
+  const auto index = get_integer<std::uint64_t>();
+  if (index < alternatives) return static_cast<std::size_t>(index);
+  fail("a variant's index is beyond its last alternative");
+  return 0;
 }
 
 std::size_t ByteReader::read_count(std::size_t least_bytes_each) {
-  const std::uint64_t count = get_unsigned(std::numeric_limits<std::uint64_t>::max());
-  if (count <= rest_.size() / std::max<std::size_t>(least_bytes_each, 1)) {
+  const auto count = get_integer<std::uint64_t>();
+  if (count <= left() / std::max<std::size_t>(least_bytes_each, 1)) {
     return static_cast<std::size_t>(count);
   }
   fail("a length is greater than the bytes that follow it");
   return 0;
 }
 
-void ByteReader::get(std::string_view& text) {
+void ByteReader::get_text(std::string_view& text) {
   const std::size_t length = read_count();
-  text = rest_.substr(0, length);
-  rest_.remove_prefix(length);
+  text = {next_, length};
+  next_ += length;
 }
 
-void ByteReader::get(std::string& text) {
+void ByteReader::get_text(std::string& text) {
   std::string_view view;
-  get(view);
+  get_text(view);
   text.assign(view);
 }
 
 absl::Status ByteReader::finish() const {
-  if (!ok()) return absl::DataLossError(problem_);
-  if (rest_.empty()) return absl::OkStatus();
-  return absl::DataLossError(support::cat(rest_.size(), " bytes are left over"));
+  if (ok() && left() == 0) return absl::OkStatus();
+  return absl::DataLossError(describe_unfinished(problem_, left()));
+}
+
+void ByteReader::throw_unfinished(const char* problem, std::size_t bytes_left) {
+  throw std::invalid_argument("cannot unpack: " + describe_unfinished(problem, bytes_left));
 }
 
 }  // namespace orrery
