@@ -64,14 +64,8 @@ class ORRERY_API ByteReader {
 
   /// Returns `ok()`. A `std::string_view` points into the reader's bytes.
   template <class... Values>
-  [[gnu::always_inline]] bool read(Values&... values) {
-    using Check = detail::VerdictOn<unpacking, Values...>;
-    if constexpr (Check::ok) {
-      (get(values), ...);
-    } else {
-      detail::refuse(Check());
-    }
-    return ok();
+  bool read(Values&... values) {
+    return get_all(values...);
   }
 
   /// Reads the length of a list, written as an integer. It fails if the bytes left could
@@ -90,10 +84,22 @@ class ORRERY_API ByteReader {
   using Form = detail::Form;
   static constexpr detail::Direction unpacking = detail::Direction::unpacking;
 
+  // No public function is `always_inline`: GCC can refuse to call one through a pointer.
+  template <class... Values>
+  [[gnu::always_inline]] bool get_all(Values&... values) {
+    using Check = detail::VerdictOn<unpacking, Values...>;
+    if constexpr (Check::ok) {
+      (get(values), ...);
+    } else {
+      detail::refuse(Check());
+    }
+    return ok();
+  }
+
   template <class Value>
   [[gnu::always_inline]] void get(Value& value) {
     using Plain = std::remove_cv_t<Value>;
-    constexpr Form form = detail::form_of<Value, unpacking>;
+    constexpr Form form = detail::form_of<Value, unpacking>();
     if constexpr (form == Form::integer) {
       value = get_integer<Plain>();
     } else if constexpr (form == Form::enumeration) {
@@ -115,7 +121,7 @@ class ORRERY_API ByteReader {
 
   template <detail::Compound<unpacking> Value>
   void get(Value& value) {
-    constexpr Form form = detail::form_of<Value, unpacking>;
+    constexpr Form form = detail::form_of<Value, unpacking>();
     if constexpr (form == Form::fields) {
       auto fields = Value::fields(value);
       get(fields);
@@ -222,7 +228,7 @@ class ORRERY_API ByteReader {
 
 /// Makes a payload of several values: `Kind{"burn", pack(victim, damage)}`.
 template <class... Values>
-[[nodiscard, gnu::always_inline]] inline std::string pack(const Values&... values) {
+[[nodiscard]] inline std::string pack(const Values&... values) {
   std::string bytes(detail::short_string_bytes, '\0');
   detail::StringFiller<!detail::AlwaysShort<Values...>> out(bytes);
   detail::encode(out, values...);
@@ -244,7 +250,7 @@ namespace detail {
 template <class... Values>
 inline void unpack_or_throw(std::string_view bytes, Values&... values) {
   ByteReader reader(bytes);
-  if (!reader.read(values...) || reader.left() != 0) [[unlikely]] {
+  if (!reader.get_all(values...) || reader.left() != 0) [[unlikely]] {
     ByteReader::throw_unfinished(reader.problem_, reader.left());
   }
 }
@@ -264,8 +270,7 @@ template <class Tuple, std::size_t... Index>
 /// One type gives one value. Bad bytes throw `std::invalid_argument`, which in a callback is
 /// reported and ends the event.
 template <class First, class... Others>
-[[nodiscard, gnu::always_inline]] inline detail::Unpacked<First, Others...> unpack_as(
-    std::string_view bytes) {
+[[nodiscard]] inline detail::Unpacked<First, Others...> unpack_as(std::string_view bytes) {
   using Check = decltype(detail::VerdictOn<detail::Direction::unpacking, First, Others...>() |
                          detail::check_defaults(detail::TypeList<First, Others...>()));
   if constexpr (Check::ok) {

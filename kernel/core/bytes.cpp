@@ -23,6 +23,10 @@ std::string describe_unfinished(const char* problem, std::size_t bytes_left) {
 
 }  // namespace
 
+void detail::encode_groups(std::string& out, std::uint64_t first, std::uint64_t rest) {
+  encode_groups<std::string>(out, first, rest);
+}
+
 char* detail::make_room(std::string& bytes, const char* next, std::size_t extra) {
   const auto used = static_cast<std::size_t>(next - bytes.data());
   bytes.resize(std::max(used + extra, 2 * bytes.size()));

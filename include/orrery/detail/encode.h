@@ -75,6 +75,9 @@ template <class Sink>
   }
 }
 
+/// A string's own functions are too large to repeat for every field of a save.
+ORRERY_API void encode_groups(std::string& out, std::uint64_t first, std::uint64_t rest);
+
 template <class Sink, class Integer>
 [[gnu::always_inline]] inline void encode_integer(Sink& out, Integer value) {
   if constexpr (std::is_signed_v<Integer>) {
@@ -98,7 +101,7 @@ constexpr Target convert_to(std::type_identity_t<Target> value) {
 
 template <class Sink, class Value>
 [[gnu::always_inline]] inline void encode_value(Sink& out, const Value& value) {
-  constexpr Form form = form_of<Value, Direction::packing>;
+  constexpr Form form = form_of<Value, Direction::packing>();
   if constexpr (form == Form::integer) {
     detail::encode_integer(out, value);
   } else if constexpr (form == Form::enumeration) {
@@ -123,7 +126,7 @@ template <class Sink, class Value>
 
 template <class Sink, Compound<Direction::packing> Value>
 inline void encode_value(Sink& out, const Value& value) {
-  constexpr Form form = form_of<Value, Direction::packing>;
+  constexpr Form form = form_of<Value, Direction::packing>();
   if constexpr (form == Form::fields) {
     detail::encode_value(out, Value::fields(value));
   } else if constexpr (form == Form::list || form == Form::array) {

@@ -98,7 +98,7 @@ concept StandsFor = (Way == Direction::packing && std::is_convertible_v<const Va
 
 /// The first form that fits is taken, so the order is part of the format.
 template <class Value, Direction Way>
-consteval Form find_form() {
+consteval Form form_of() {
   using Plain = std::remove_cv_t<Value>;
   if constexpr (std::is_integral_v<Plain>) {
     return Form::integer;
@@ -131,15 +131,12 @@ consteval Form find_form() {
 }
 
 template <class Value, Direction Way>
-inline constexpr Form form_of = find_form<Value, Way>();
-
-template <class Value, Direction Way>
-concept Compound = form_of<Value, Way> >= Form::fields;
+concept Compound = (form_of<Value, Way>() >= Form::fields);
 
 /// A `TypeList` of what a compound value is made of.
 template <Direction Way, class Value>
 auto parts_of(Value& value) {
-  constexpr Form form = form_of<Value, Way>;
+  constexpr Form form = form_of<Value, Way>();
   if constexpr (form == Form::fields) {
     return TypeList<std::remove_reference_t<decltype(Value::fields(value))>>();
   } else if constexpr (form == Form::list) {
@@ -240,7 +237,7 @@ consteval Flaw flaw_of_formless() {
 template <Direction Way, class Value>
 consteval Flaw own_flaw() {
   using Plain = std::remove_cv_t<Value>;
-  constexpr Form form = form_of<Plain, Way>;
+  constexpr Form form = form_of<Plain, Way>();
   constexpr bool packing = Way == Direction::packing;
   if constexpr (form == Form::none) {
     return flaw_of_formless<Plain>();
@@ -275,7 +272,7 @@ template <Direction Way, class Value, class... Outer>
 auto check_one(TypeList<Outer...> /*outer*/) {
   using Seen = std::conditional_t<Way == Direction::packing, const Value, Value>;
   constexpr Flaw flaw = own_flaw<Way, Seen>();
-  constexpr Form form = form_of<Value, Way>;
+  constexpr Form form = form_of<Value, Way>();
   if constexpr (flaw != Flaw::none) {
     return Verdict<flaw, std::remove_cv_t<Value>>();
   } else if constexpr (!Compound<Value, Way> || (std::is_same_v<Value, Outer> || ...)) {
