@@ -69,8 +69,16 @@ class Cost {
   template <std::convertible_to<Duration> Fixed>
   Cost(Fixed fixed) : fixed_(Duration(fixed).time()) {}  // NOLINT(*-explicit-*)
 
+  template <detail::FloatingDuration Fixed, class Advice = detail::RoundingAdvice>
+  // NOLINTNEXTLINE(*-explicit-*)
+  Cost(Fixed) ORRERY_INEXACT;  // Write 1500ms, or std::chrono::round<orrery::Time>(...).
+
   template <std::invocable<const Action&> Compute>
-  Cost(Compute compute) : compute_(std::move(compute)) {}  // NOLINT(*-explicit-*)
+  Cost(Compute compute) {  // NOLINT(*-explicit-*)
+    constexpr bool exact = !detail::FloatingDuration<std::invoke_result_t<Compute, const Action&>>;
+    static_assert(exact, ORRERY_FLOATING_DURATION_ADVICE);
+    if constexpr (exact) compute_ = std::move(compute);
+  }
 
   [[nodiscard]] Time of(const Action& action) const {
     return compute_ ? compute_(action).time() : fixed_;

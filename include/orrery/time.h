@@ -8,6 +8,23 @@
 #include <type_traits>
 #include <utility>
 
+#define ORRERY_FLOATING_DURATION_ADVICE                                    \
+  "a floating-point duration is not exact: write 1500ms for 1.5s, or use " \
+  "std::chrono::round<orrery::Time>(...)"
+
+// Ends the declaration of an overload that refuses a floating-point duration with advice. It is
+// deleted, so that traits and `requires` find no way to pass one. The `unavailable` attribute would
+// not do: alone it makes them true, and on a deleted function its message is not shown.
+#if defined(__clang__) && defined(__cpp_deleted_function)
+#define ORRERY_INEXACT                                                                          \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++26-extensions\"") = \
+      delete (ORRERY_FLOATING_DURATION_ADVICE)_Pragma("clang diagnostic pop")
+#elif defined(__cpp_deleted_function)
+#define ORRERY_INEXACT = delete (ORRERY_FLOATING_DURATION_ADVICE)
+#else
+#define ORRERY_INEXACT = delete
+#endif
+
 namespace orrery {
 
 /// A reading of a clock, or the distance between two readings.
@@ -32,6 +49,10 @@ inline constexpr bool is_floating_duration<std::chrono::duration<Rep, Period>> =
 template <class Value>
 concept FloatingDuration = is_floating_duration<std::remove_cvref_t<Value>>;
 
+/// Where a deleted function cannot have a message, this shows in the error as a template argument.
+struct write_1500ms_or_use_chrono_round;  // NOLINT(readability-identifier-naming)
+using RoundingAdvice = write_1500ms_or_use_chrono_round;
+
 enum class Rounding : std::uint8_t { down, up };
 
 /// Converts any integer chrono duration to `Time` without overflow.
@@ -43,6 +64,10 @@ class Rounded {
   template <std::integral Rep, class Period>
   constexpr Rounded(std::chrono::duration<Rep, Period> value)  // NOLINT(*-explicit-*)
       : time_(convert<std::ratio_divide<Period, std::micro>>(value.count())) {}
+
+  template <FloatingDuration Value, class Advice = RoundingAdvice>
+  // NOLINTNEXTLINE(*-explicit-*)
+  Rounded(Value) ORRERY_INEXACT;  // Write 1500ms, or std::chrono::round<orrery::Time>(...).
 
   [[nodiscard]] constexpr Time time() const { return time_; }
 
@@ -70,7 +95,8 @@ class Rounded {
 }  // namespace detail
 
 /// A time parameter: any integer chrono duration, rounded up to a microsecond and saturating at
-/// `never`. A floating-point duration does not compile.
+/// `never`. A floating-point duration does not compile: write `1500ms` for `1.5s`, or use
+/// `std::chrono::round<orrery::Time>`.
 using Duration = detail::Rounded<detail::Rounding::up>;
 
 /// The end of a run: as `Duration`, but rounded down.

@@ -145,4 +145,12 @@ template <detail::Awaitable Operand>
       std::move(operands));
 }
 
+template <class... Operands, class Advice = detail::RoundingAdvice>
+  requires(detail::FloatingDuration<Operands> || ...)
+Duration any(Operands&&...) ORRERY_INEXACT;  // Write 1500ms, or std::chrono::round<orrery::Time>.
+
+template <class... Operands, class Advice = detail::RoundingAdvice>
+  requires(detail::FloatingDuration<Operands> || ...)
+Duration all(Operands&&...) ORRERY_INEXACT;  // Write 1500ms, or std::chrono::round<orrery::Time>.
+
 }  // namespace orrery

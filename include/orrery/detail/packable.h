@@ -194,9 +194,7 @@ void refuse(Verdict<Why, Culprit> /*verdict*/) {
   static_assert(Why != Flaw::fields_not_tied, "fields() must return std::tie of the members");
   static_assert(Why != Flaw::plain_char, "char's sign varies: cast it to std::uint8_t");
   static_assert(Why != Flaw::long_double, "long double varies between machines: use double");
-  static_assert(Why != Flaw::floating_duration,
-                "a floating-point duration is not exact: write 1500ms for 1.5s, or use "
-                "std::chrono::round<orrery::Time>(...)");
+  static_assert(Why != Flaw::floating_duration, ORRERY_FLOATING_DURATION_ADVICE);
   static_assert(Why != Flaw::other_duration,
                 "durations are packed as microseconds: use orrery::Time, converting with "
                 "std::chrono::round<orrery::Time>(...) or Duration::time()");

@@ -151,6 +151,11 @@ class Promise : public Frame, public Result<T> {
       return WaitAwaiter<WaitFor<A>>(*process, std::forward<A>(awaitable));
     }
   }
+  template <FloatingDuration Delay>
+  std::suspend_never await_transform(Delay /*delay*/) {
+    static_assert(!FloatingDuration<Delay>, ORRERY_FLOATING_DURATION_ADVICE);
+    return {};
+  }
   template <class U>
   CallAwaiter<U> await_transform(Script<U>&& callee) {
     return {*process, frame_of(std::move(callee))};
