@@ -54,6 +54,10 @@ class ORRERY_API Pacer {
  private:
   friend class Runner;
 
+  /// Whether the last run found the root held, or something else has moved it since, such as a
+  /// load or a run of the host's own.
+  [[nodiscard]] bool must_restart(Time reading) const { return held_ || reading != left_at_; }
+
   // These take the wall time, so that a runner can leave its pauses out of it.
   void restart(Time wall);
   /// The root time of the present, once any slip is taken off.

@@ -38,8 +38,8 @@ enum class IfFull : std::uint8_t {
 ///
 /// Every function but `world` may be called from any thread. Work runs in the order it was
 /// accepted, each piece once the world has caught up with the present and with whatever the piece
-/// before it made due. Destroying a runner stops it; doing so on its own thread ends the program
-/// with a message.
+/// before it made due. A world too busy to catch up shares the time equally with the work.
+/// Destroying a runner stops it; doing so on its own thread ends the program with a message.
 class ORRERY_API Runner {
  public:
   explicit Runner(RunnerOptions options = {});
@@ -55,7 +55,8 @@ class ORRERY_API Runner {
   bool start();
 
   /// Refuses further work, runs all that was accepted, and ends the thread. It waits for that,
-  /// unless called on the runner's own thread.
+  /// unless called on the runner's own thread. Events go on between the pieces, but a long catch-up
+  /// is abandoned.
   void stop();
 
   /// Stops the world's time. Posted work still runs, and so does what it makes due at once.

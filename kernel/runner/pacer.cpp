@@ -62,8 +62,7 @@ RunResult Pacer::run(const RunOptions& options) {
 }
 
 Time Pacer::catch_up_target(Scheduler& world, Time wall) {
-  // Something else has moved the root, such as a load or a run of its own.
-  if (held_ || world.now() != left_at_) restart(wall);
+  if (must_restart(world.now())) restart(wall);
   Time target = std::min(later(root_origin_, wall - wall_origin_), never - Time(1));
   // Time in which nothing was due is no stall.
   const Time lag = target - world.next_due().value_or(never);
@@ -92,7 +91,7 @@ Time Pacer::deadline(Time wall) const {
   const Scheduler* const world = root_.scheduler();
   const std::optional<Time> due = world == nullptr ? std::nullopt : world->next_due();
   if (!due) return never;
-  if (held_ || world->now() != left_at_) return later(wall, *due - world->now());
+  if (must_restart(world->now())) return later(wall, *due - world->now());
   return later(wall_origin_, *due - root_origin_);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -38,7 +39,7 @@ class Runner::Thread {
     std::future<void> confined = started.get_future();
     thread_ = std::thread([this, started = std::move(started)]() mutable {
       adopt_world();
-      pacer_.restart(unpaused_now().first);
+      pacer_.restart(unpaused_now());
       started.set_value();
       support::prefer_punctual_wakeups();
       serve();
@@ -58,20 +59,23 @@ class Runner::Thread {
     if (thread_.joinable()) {
       thread_.join();
     } else if (inbox_.take(batch_); !batch_.empty()) {
-      // It never started, but what it accepted is still owed a run.
+      // It never started, but what it accepted is still owed a run. Its time never began.
       adopt_world();
-      run_batch();
+      for (runner::Task& task : batch_) run_task(task);
+      batch_.clear();
       release_world();
     }
   }
 
   void set_paused(bool paused) {
     const std::scoped_lock lock(shared_);
-    if (paused == paused_since_.has_value()) return;
+    if (paused == pauses_.since.has_value()) return;
+    // Raised before the clock is read, so that the thread cannot take the world past this moment.
+    pauses_changed_ = true;
     // The moment is noted here, since the thread may be asleep or busy.
     const Time now = pacer_.source_->now();
-    if (!paused) time_paused_ += now - paused_since_.value_or(now);
-    paused_since_ = paused ? std::optional(now) : std::nullopt;
+    if (!paused) pauses_.total += now - pauses_.since.value_or(now);
+    pauses_.since = paused ? std::optional(now) : std::nullopt;
     pacer_.source_->wake();
   }
 
@@ -86,6 +90,13 @@ class Runner::Thread {
   }
 
  private:
+  struct Pauses {
+    /// When the present pause began, if there is one.
+    std::optional<Time> since;
+    /// The length of all that have ended.
+    Time total{};
+  };
+
   /// A long catch-up is cut into runs of this many events, so that `stop` is heard.
   static constexpr std::size_t slice = 4096;
 
@@ -107,48 +118,100 @@ class Runner::Thread {
   void serve() {
     for (bool open = true; open;) {
       open = inbox_.take(batch_);
-      const auto [now, paused] = unpaused_now();
-      run_to(pacer_.catch_up_target(world_, now));
-      const bool idle = batch_.empty();
-      run_batch();
-      if (open && idle) sleep(now, paused);
+      if (!batch_.empty()) {
+        run_batch();
+        continue;
+      }
+      const Time now = unpaused_now();
+      run_to(now);
+      if (open) sleep(now);
     }
   }
 
-  /// The wall time less all pauses, which is what the pacer follows, and whether it is paused.
-  std::pair<Time, bool> unpaused_now() {
-    const std::scoped_lock lock(shared_);
-    known_pauses_ = time_paused_;
-    return {paused_since_.value_or(pacer_.source_->now()) - time_paused_,
-            paused_since_.has_value()};
+  /// The wall time less all pauses, which is what the pacer follows. It is read for each piece of
+  /// work, so it takes the lock only after a pause has begun or ended.
+  Time unpaused_now() {
+    Time now = pacer_.source_->now();
+    if (pauses_changed_) {
+      const std::scoped_lock lock(shared_);
+      pauses_changed_ = false;
+      known_pauses_ = pauses_;
+      now = pacer_.source_->now();
+    }
+    return known_pauses_.since.value_or(now) - known_pauses_.total;
   }
 
-  void sleep(Time now, bool paused) {
-    pacer_.source_->sleep_until(paused ? never : later(pacer_.deadline(now), known_pauses_));
+  void sleep(Time now) {
+    pacer_.source_->sleep_until(
+        known_pauses_.since ? never : later(pacer_.deadline(now), known_pauses_.total));
   }
 
-  void run_to(Time target) {
+  /// Runs the world up to the unpaused time `now`. Returns how many events ran, or nothing if
+  /// `stop` cut it short.
+  std::optional<std::size_t> run_to(Time now) {
+    const Time target = pacer_.catch_up_target(world_, now);
+    publish_lag();
+    std::size_t events = 0;
+    do {
+      const RunResult result = pacer_.run_to(world_, target, {.budget = slice});
+      events += result.events;
+      if (result.reason != StopReason::budget && result.reason != StopReason::stopped)
+        return events;
+    } while (!stopping_);
+    return std::nullopt;
+  }
+
+  void publish_lag() {
     if (pacer_.lag().latest != published_.latest || pacer_.lag().slipped != published_.slipped) {
       const std::scoped_lock lock(shared_);
       lag_ = published_ = pacer_.lag();
     }
-    StopReason reason = StopReason::budget;
-    do {
-      reason = pacer_.run_to(world_, target, {.budget = slice}).reason;
-    } while ((reason == StopReason::budget || reason == StopReason::stopped) && !stopping_);
+  }
+
+  /// Brings the world to the present, which moves on while its events run. Returns the unpaused
+  /// time until which work is to go first, because the world could not get there.
+  Time catch_up(Time now) {
+    for (Time time_to_beat = never;;) {
+      const std::optional<std::size_t> events = run_to(now);
+      if (!events) return never;
+      if (*events == 0) return Time::min();
+      const Time took = unpaused_now() - now;
+      now += took;
+      // It is not gaining on the present, and waiting for it would starve the work. Each gets an
+      // equal share of the time instead.
+      if (took >= time_to_beat) return later(now, took);
+      // `stop` does not wait for a world that gains only slowly.
+      time_to_beat = stopping_ ? took / 2 : took;
+    }
   }
 
   void run_batch() {
+    Time work_first_until = Time::min();
+    // Many short pieces fit in one microsecond, and need only one catch-up between them.
+    Time caught_up_at = never;
     for (runner::Task& task : batch_) {
-      try {
-        std::exchange(task, nullptr)(world_);
-      } catch (...) {
-        world_.report(support::exception_status("posted work"));
+      if (const Time now = unpaused_now(); now != caught_up_at && now >= work_first_until) {
+        work_first_until = catch_up(now);
+        caught_up_at = now;
       }
-      // Whatever it made due runs before the next, so the result does not depend on batching.
-      while (world_.next_due() == world_.now()) world_.run_until(world_.now());
+      if (run_task(task)) caught_up_at = never;
     }
     batch_.clear();
+  }
+
+  /// Returns whether it may have held, released or moved the root, which the pacer must hear of.
+  bool run_task(runner::Task& task) {
+    try {
+      task(world_);
+    } catch (...) {
+      world_.report(support::exception_status("posted work"));
+    }
+    task = nullptr;
+    // Whatever it made due runs before the next, so the result does not depend on batching.
+    const Time reading = world_.now();
+    if (world_.next_due() != reading) return pacer_.must_restart(reading);
+    while (world_.next_due() == world_.now()) world_.run_until(world_.now());
+    return true;
   }
 
   Scheduler world_;
@@ -157,7 +220,7 @@ class Runner::Thread {
 
   // The thread's own.
   std::vector<runner::Task> batch_;
-  Time known_pauses_{};
+  Pauses known_pauses_;
   Lag published_;
 
   std::mutex lifecycle_;
@@ -166,8 +229,9 @@ class Runner::Thread {
   std::atomic<bool> stopping_ = false;
 
   mutable std::mutex shared_;
-  std::optional<Time> paused_since_;
-  Time time_paused_{};
+  Pauses pauses_;
+  /// Whether `known_pauses_` is out of date. It is written under the lock, and read without.
+  std::atomic<bool> pauses_changed_ = false;
   Lag lag_;
 };
 

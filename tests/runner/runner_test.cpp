@@ -144,6 +144,136 @@ TEST_F(Running, EachPieceOfWorkSeesWhatTheLastMadeDue) {
   EXPECT_TRUE(seen.get());
 }
 
+/// Work that is posted before the start reaches the thread all at once.
+class Burst : public ::testing::Test {
+ protected:
+  template <class F>
+  void post(F work, int count = 1) {
+    for (int at = 0; at < count; ++at) ASSERT_TRUE(runner.post(work).ok());
+  }
+  void post_slow(Time each, int count = 1) {
+    post(
+        [this, each] {
+          readings.push_back(world.now());
+          wall->advance(each);
+        },
+        count);
+  }
+  void tick(Time period, Time cost = 0s) {
+    world.every(period, [this, cost] {
+      ticks.push_back(wall->now());
+      wall->advance(cost);
+    });
+  }
+  void run_until_asleep() {
+    runner.start();
+    wall->wait_for_sleeper();
+  }
+  void run_until_stopped() {
+    std::future<void> done = runner.call([] {});
+    runner.start();
+    done.get();
+    runner.stop();
+  }
+
+  std::shared_ptr<ManualTime> wall = std::make_shared<ManualTime>();
+  std::vector<Time> readings;
+  std::vector<Time> ticks;
+  Runner runner{{.pacer = {.max_catch_up = 10s, .time_source = wall}}};
+  Scheduler& world = runner.world();
+};
+
+TEST_F(Burst, TicksGoOnBetweenSlowPostsAndATimerWaitsItsFullDelay) {
+  std::optional<Time> fired;
+  tick(10ms);
+  post_slow(1ms, 1000);
+  post([&] { world.after(800ms, [&] { fired = wall->now(); }); });
+  run_until_asleep();
+  EXPECT_EQ(readings.at(999), 999ms);
+  ASSERT_EQ(ticks.size(), 100U);
+  for (std::size_t at = 0; at < 100; ++at) EXPECT_EQ(ticks[at], 10ms * static_cast<int>(at + 1));
+  EXPECT_EQ(runner.lag().worst, 0s);
+  for (const Time step : {799ms, 1ms}) {
+    wall->advance(step);
+    wall->wait_for_sleeper();
+  }
+  EXPECT_EQ(fired, 1800ms);
+}
+
+TEST_F(Burst, WorkSeesTheTimeThatASlowEventTook) {
+  world.after(1ms, [&] { wall->advance(50ms); });
+  tick(10ms, 1ms);
+  post_slow(1ms, 2);
+  run_until_asleep();
+  EXPECT_THAT(readings, ElementsAre(0ms, 56ms));
+}
+
+TEST_F(Burst, APauseTakesEffectBetweenPieces) {
+  post_slow(1s);
+  post([&] { runner.pause(); });
+  post_slow(1h, 2);
+  post([&] { runner.resume(); });
+  post_slow(1s, 2);
+  run_until_asleep();
+  EXPECT_THAT(readings, ElementsAre(0s, 1s, 1s, 1s, 2s));
+}
+
+TEST_F(Burst, TimeStandsStillOnlyWhileTheRootIsHeld) {
+  bool ready = false;
+  const Pid turn =
+      world.after(1s, [&](Event& event) { ready = ready || !event.hold(world.root()); });
+  post_slow(1h, 2);
+  post([&] { ready = world.release(turn); });
+  post_slow(1s, 2);
+  run_until_asleep();
+  EXPECT_THAT(readings, ElementsAre(0s, 1s, 1s, 2s));
+}
+
+TEST_F(Burst, GoesOnFromWhereAPieceLeftTheRoot) {
+  post([&] { world.run_for(1h); });
+  post_slow(1s, 2);
+  run_until_asleep();
+  EXPECT_THAT(readings, ElementsAre(1h, 1h + 1s));
+}
+
+TEST_F(Burst, LagIsCurrentForEachPiece) {
+  Lag seen;
+  tick(1s);
+  post_slow(15s);
+  post([&] { seen = runner.lag(); });
+  run_until_asleep();
+  EXPECT_EQ(seen.latest, 14s);
+  EXPECT_EQ(seen.slipped, 4s);
+}
+
+TEST_F(Burst, TicksGoOnWhileStopDrainsTheInbox) {
+  tick(10ms);
+  post([&] { runner.stop(); });
+  post_slow(1ms, 1000);
+  run_until_stopped();
+  EXPECT_EQ(readings.at(999), 999ms);
+  EXPECT_EQ(ticks.size(), 100U);
+}
+
+TEST_F(Burst, StopAbandonsALongCatchUp) {
+  tick(1us);
+  post([&] { runner.stop(); });
+  post_slow(1s, 1000);
+  run_until_stopped();
+  EXPECT_EQ(readings.size(), 1000U);
+  EXPECT_LT(ticks.size(), 10'000U);
+}
+
+TEST_F(Burst, AnOverloadedWorldAndTheWorkBothGetTime) {
+  tick(10ms, 20ms);
+  post_slow(1ms, 1000);
+  post([&] { runner.stop(); });
+  run_until_stopped();
+  EXPECT_EQ(readings.size(), 1000U);
+  EXPECT_GT(readings.back(), 100ms);
+  EXPECT_LT(wall->now(), 1min);
+}
+
 TEST_F(Running, AFullInboxRefusesOrWaits) {
   std::latch entered(1);
   std::latch gate(1);
