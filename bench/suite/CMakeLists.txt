@@ -1,5 +1,5 @@
 add_executable(orrery_bench
-  chart.cpp main.cpp queues.cpp report.cpp runner.cpp scale.cpp world.cpp)
+  chart.cpp delays.cpp main.cpp queues.cpp report.cpp runner.cpp scale.cpp world.cpp)
 orrery_strict(orrery_bench)
 # Each contender is optimised as it would be in a program of its own.
 set_target_properties(orrery_bench PROPERTIES UNITY_BUILD OFF)

@@ -1,7 +1,7 @@
 #pragma once
 
-// Three schedulers behind one interface. Times are in microseconds, and ties run in the order of
-// scheduling.
+// Two heaps with the interface of `bench::Orrery`. Times are in microseconds, and ties run in the
+// order of scheduling.
 
 #include <algorithm>
 #include <boost/heap/d_ary_heap.hpp>
@@ -11,36 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "orrery/scheduler.h"
-
 namespace bench {
-
-class Orrery {
- public:
-  using Handle = orrery::Pid;
-
-  template <class F>
-  Handle after(std::int64_t delay, F callback) {
-    return world_.after(orrery::Time(delay), callback);
-  }
-  template <class F>
-  void every(std::int64_t first, std::int64_t period, F callback) {
-    world_.every(orrery::Time(period), callback, {.first = orrery::Time(first)});
-  }
-  /// An entity that acts once a second of its own time, at `speed` percent.
-  template <class F>
-  void entity(std::int64_t first, int speed, F callback) {
-    world_.add_clock({.rate = {speed, 100}})
-        .every(std::chrono::seconds(1), callback, {.first = orrery::Time(first)});
-  }
-  void cancel(Handle handle) { world_.cancel(handle); }
-  void run(std::int64_t events) { world_.run({.budget = static_cast<std::size_t>(events)}); }
-
-  orrery::Scheduler& world() { return world_; }
-
- private:
-  orrery::Scheduler world_;
-};
 
 struct Later {
   template <class Item>

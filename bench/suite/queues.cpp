@@ -1,25 +1,10 @@
-#include <array>
-#include <chrono>
-
 #include "contenders.h"
-#include "orrery/random.h"
+#include "orrery_contender.h"
 #include "suite.h"
 #include "workloads.h"
 
 namespace bench {
 namespace {
-
-using namespace std::chrono_literals;
-
-template <class Draw>
-Delays draw_delays(const Draw& draw) {
-  orrery::Random random(1);
-  Delays delays(delay_count);
-  for (std::uint32_t& delay : delays) {
-    delay = static_cast<std::uint32_t>(orrery::Time(draw(random)).count());
-  }
-  return delays;
-}
 
 template <template <class> class Load>
 void add_row(const std::string& name, const Delays& delays, Effort effort) {
@@ -31,26 +16,6 @@ void add_row(const std::string& name, const Delays& delays, Effort effort) {
 }
 
 }  // namespace
-
-const Delays& pulse_delays() {
-  static const Delays delays =
-      draw_delays([](orrery::Random& random) { return random.between(1, 1000) * 100ms; });
-  return delays;
-}
-
-const Delays& spread_delays() {
-  static const Delays delays =
-      draw_delays([](orrery::Random& random) { return random.exponential(1s); });
-  return delays;
-}
-
-const Delays& mixed_periods() {
-  static const Delays periods = draw_delays([](orrery::Random& random) {
-    constexpr std::array choices{100ms, 250ms, 500ms, 1000ms, 2000ms, 3000ms, 10'000ms, 75'000ms};
-    return choices.at(random.between<std::size_t>(0, choices.size() - 1));
-  });
-  return periods;
-}
 
 void add_queue_benchmarks(Effort effort) {
   add_row<Hold>("pulse", pulse_delays(), effort);

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <chrono>
 
-#include "contenders.h"
 #include "orrery/actors.h"
 #include "orrery/bytes.h"
 #include "orrery/observer.h"
 #include "orrery/snapshot.h"
+#include "orrery_contender.h"
 #include "suite.h"
 #include "workloads.h"
 

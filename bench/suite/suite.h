@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <vector>
+
+#include "delays.h"
 
 namespace bench {
 
@@ -40,15 +41,20 @@ void time_batch(benchmark::State& state, const Body& body) {
   while (state.KeepRunningBatch(state.max_iterations)) body(state.max_iterations);
 }
 
-/// Delays in microseconds, drawn once so that every contender gets the same.
-using Delays = std::vector<std::uint32_t>;
-inline constexpr std::size_t delay_count = 1U << 16U;
-/// 1 to 1,000 pulses of 100 ms.
-const Delays& pulse_delays();
-/// Exponential, with a mean of 1 s.
-const Delays& spread_delays();
-/// Eight periods that a game might use, from 100 ms to 75 s.
-const Delays& mixed_periods();
+/// Registers a workload as `name/size`: built and warmed up, then timed, then asked for a checksum.
+template <class Load>
+void add_workload(
+    const std::string& name, std::int64_t size, const Delays& delays, Effort effort,
+    const std::function<void()>& prepare = [] {}) {
+  add(name + "/" + std::to_string(size), effort.operations(size), effort.repetitions(size),
+      [size, &delays, prepare](benchmark::State& state) {
+        prepare();
+        Load load(static_cast<std::uint64_t>(size), delays);
+        load.run(Effort::warm_up(size));
+        time_batch(state, [&](std::int64_t operations) { load.run(operations); });
+        state.counters["checksum"] = load.checksum();
+      });
+}
 
 void add_queue_benchmarks(Effort effort);
 void add_ns3_benchmarks(Effort effort);

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "suite.h"
+#include "delays.h"
 
 namespace bench {
 
@@ -122,19 +122,5 @@ class Entities : public Workload<Scheduler> {
   /// The heaps round each period and Orrery does not, so their orders rightly drift apart.
   static double checksum() { return 0; }
 };
-
-template <class Load>
-void add_workload(
-    const std::string& name, std::int64_t size, const Delays& delays, Effort effort,
-    const std::function<void()>& prepare = [] {}) {
-  add(name + "/" + std::to_string(size), effort.operations(size), effort.repetitions(size),
-      [size, &delays, prepare](benchmark::State& state) {
-        prepare();
-        Load load(static_cast<std::uint64_t>(size), delays);
-        load.run(Effort::warm_up(size));
-        time_batch(state, [&](std::int64_t operations) { load.run(operations); });
-        state.counters["checksum"] = load.checksum();
-      });
-}
 
 }  // namespace bench
