@@ -28,18 +28,25 @@ int main(int argc, char** argv) {
     }
   }
 
+  bench::add_route_benchmarks(effort);
+  bench::add_command_benchmarks(effort);
+  bench::add_change_benchmarks(effort);
   bench::add_queue_benchmarks(effort);
 #if defined(ORRERY_BENCH_NS3)
   if (effort.full) bench::add_ns3_benchmarks(effort);
 #endif
+  bench::add_sweep_benchmarks(effort);
   bench::add_scale_benchmarks();
+  bench::add_crowd_benchmarks(effort);
+  bench::add_memory_benchmarks();
   bench::add_world_benchmarks(effort);
   bench::add_runner_benchmarks(effort);
 
   bench::Results results;
   benchmark::RunSpecifiedBenchmarks(&results);
   bench::print_tables(results, std::cout);
-  std::vector<std::string> faults = results.faults();
+  bench::print_measures(results, std::cout);
+  std::vector<std::string> faults = bench::find_faults(results);
   if (!chart.empty()) {
     std::ofstream file(chart);
     bench::print_chart(results, file);

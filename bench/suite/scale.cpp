@@ -1,11 +1,8 @@
-// What should not grow with the number of events, and how much memory each takes.
-
-#include <malloc.h>
+// What should not grow with the number of events, and the cost of stalls, saves and observers.
 
 #include <algorithm>
 #include <chrono>
 
-#include "orrery/actors.h"
 #include "orrery/bytes.h"
 #include "orrery/observer.h"
 #include "orrery/snapshot.h"
@@ -56,33 +53,6 @@ void add_next_due(std::int64_t size) {
       world.run_until(world.next_due().value_or(orrery::never), {.budget = 1});
     }
   });
-}
-
-/// What the allocator has handed out, used or not.
-double heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
-
-template <class Fill>
-void add_memory(const std::string& what, Fill make) {
-  add("memory/" + what + "/1000000", 1, 1, [make](benchmark::State& state) {
-    pulse_delays();
-    const double before = heap_bytes();
-    Scheduler world;
-    orrery::Actors actors(world);
-    time_batch(state, [&](std::int64_t /*once*/) { make(world, actors); });
-    benchmark::DoNotOptimize(world.next_due());
-    state.counters["bytes"] = (heap_bytes() - before) / million;
-  });
-}
-
-void churn_memory(benchmark::State& state) {
-  Churn<Orrery> load(100'000, pulse_delays());
-  load.run(million);
-  const double before = heap_bytes();
-  time_batch(state, [&](std::int64_t operations) { load.run(operations); });
-  state.counters["bytes"] = heap_bytes() - before;
 }
 
 // The slowest single call or pulse on the way to a million events, and for two minutes after.
@@ -158,16 +128,6 @@ void add_observers() {
 void add_scale_benchmarks() {
   for (const std::int64_t size : {std::int64_t{10}, million}) add_speed_change(size);
   for (const std::int64_t size : {std::int64_t{100}, million}) add_next_due(size);
-  add_memory("event",
-             [](Scheduler& world, orrery::Actors&) { fill(world.root(), million, [] {}); });
-  add_memory("clock", [](Scheduler& world, orrery::Actors&) {
-    for (std::int64_t count = 0; count < million; ++count)
-      benchmark::DoNotOptimize(world.add_clock());
-  });
-  add_memory("actor", [](Scheduler&, orrery::Actors& actors) {
-    for (orrery::ActorId id = 0; id < million; ++id) actors.add(id);
-  });
-  add("memory/churn/100000", 10 * million, 1, churn_memory);
   add("stall/orrery/1000000", 1, 1, stall);
   add_snapshots();
   add_observers();

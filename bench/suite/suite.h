@@ -56,9 +56,15 @@ void add_workload(
       });
 }
 
+void add_route_benchmarks(Effort effort);
+void add_command_benchmarks(Effort effort);
+void add_change_benchmarks(Effort effort);
 void add_queue_benchmarks(Effort effort);
 void add_ns3_benchmarks(Effort effort);
+void add_sweep_benchmarks(Effort effort);
 void add_scale_benchmarks();
+void add_crowd_benchmarks(Effort effort);
+void add_memory_benchmarks();
 void add_world_benchmarks(Effort effort);
 void add_runner_benchmarks(Effort effort);
 
