@@ -5,7 +5,7 @@ endif()
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-orrery_library(orrery orrery support core runner actor calendar frame sync script snapshot
+orrery_library(orrery orrery support queue core runner actor calendar frame sync script snapshot
   random trace c)
 target_link_libraries(orrery
   PUBLIC absl::any_invocable absl::status absl::statusor Threads::Threads
@@ -13,6 +13,9 @@ target_link_libraries(orrery
     absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
     absl::inlined_vector absl::int128 absl::strings absl::time
     $<BUILD_INTERFACE:Boost::headers>)
+
+# GCC would pack neighbouring fields of an event into vector registers, which costs more than it saves.
+target_compile_options(orrery PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 # Tests of private parts take from this archive of the same objects what a shared library hides.
 if(BUILD_SHARED_LIBS AND ORRERY_TESTS)

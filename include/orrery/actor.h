@@ -136,8 +136,7 @@ class ORRERY_API Actor {
 
  private:
   friend class actor::Stage;
-  Actor(detail::Anchor anchor, ActorId id, Pid pid)
-      : anchor_(std::move(anchor)), id_(id), pid_(pid) {}
+  Actor(const detail::Anchor& anchor, ActorId id, Pid pid) : anchor_(anchor), id_(id), pid_(pid) {}
 
   detail::Anchor anchor_;
   ActorId id_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -34,10 +35,11 @@ struct ClockOptions {
   bool end_when_drained = false;
   /// Leaves the clock and everything beneath it out of saves.
   bool transient = false;
-  /// Told when the clock ends, after the hooks of everything beneath it.
   CancelHook on_cancel{};
-  /// Names a kind whose cancel hook is told instead, which lets the clock be saved.
+  /// Names a kind whose hooks are told when the clock ends. Unlike a closure, it can be saved.
   Kind kind{};
+  /// Told when the clock ends, after the hooks of everything beneath it.
+  EndHook on_end{};
 };
 
 /// A handle to a queue of events with its own time, which runs at an exact fraction of its
@@ -53,29 +55,21 @@ class ORRERY_API Clock {
   /// Runs `work` once, `delay` from now. A negative delay means now; `never` parks the event.
   template <Work W>
   Pid after(Duration delay, W&& work) const {
-    if constexpr (detail::Bookable<W>) {
-      return book_after(delay.time(), detail::ops_for<std::decay_t<W>>).fill(std::forward<W>(work));
-    } else {
-      return after(delay, std::forward<W>(work), {});
-    }
+    return add(delay.time(), Counted::from_now, std::forward<W>(work));
   }
   template <Work W>
   Pid after(Duration delay, W&& work, const EventOptions& options) const {
-    return add_after(delay.time(), detail::WorkRef(std::forward<W>(work)), options);
+    return add(delay.time(), Counted::from_now, std::forward<W>(work), options);
   }
 
   /// Runs `work` once, when this clock reads `time`. A past time means now.
   template <Work W>
   Pid at(Duration time, W&& work) const {
-    if constexpr (detail::Bookable<W>) {
-      return book_at(time.time(), detail::ops_for<std::decay_t<W>>).fill(std::forward<W>(work));
-    } else {
-      return at(time, std::forward<W>(work), {});
-    }
+    return add(time.time(), Counted::from_zero, std::forward<W>(work));
   }
   template <Work W>
   Pid at(Duration time, W&& work, const EventOptions& options) const {
-    return add_at(time.time(), detail::WorkRef(std::forward<W>(work)), options);
+    return add(time.time(), Counted::from_zero, std::forward<W>(work), options);
   }
 
   /// Runs `work` every `period`, which must be positive, without drift.
@@ -141,14 +135,42 @@ class ORRERY_API Clock {
   friend bool operator==(const Clock&, const Clock&) = default;
 
  private:
-  friend class Scheduler;
   friend class core::Engine;
-  Clock(detail::Anchor anchor, Pid pid) : anchor_(std::move(anchor)), pid_(pid) {}
+  using Counted = detail::Counted;
 
-  [[nodiscard]] detail::Booking book_after(Time delay, const detail::CallbackOps& ops) const;
-  [[nodiscard]] detail::Booking book_at(Time time, const detail::CallbackOps& ops) const;
-  Pid add_after(Time delay, const detail::WorkRef& work, const EventOptions& options) const;
-  Pid add_at(Time time, const detail::WorkRef& work, const EventOptions& options) const;
+  Clock(const detail::Anchor& anchor, Pid pid) : anchor_(anchor), pid_(pid) {}
+
+  /// `options` are one `EventOptions`, or none.
+  template <class W, class... Options>
+  Pid add(Time when, Counted counted, W&& work, const Options&... options) const {
+    using Fn = std::decay_t<W>;
+    if constexpr (detail::Bookable<W>) {
+      const detail::Booking booking = book(when, counted, detail::ops_for<Fn>, options...);
+      if (booking.storage != nullptr) [[likely]] {
+        ::new (booking.storage) Fn(std::forward<W>(work));
+        return booking.pid;
+      }
+    }
+    if constexpr (!Callback<W> && sizeof...(options) == 0) {
+      return add_work(when, counted, work);
+    } else if constexpr (detail::Bookable<W> && std::is_trivially_copyable_v<Fn>) {
+      // A copy, so that the caller's closure has no address and can stay in registers.
+      return add_work(when, counted, detail::WorkRef(Fn(std::forward<W>(work))), options...);
+    } else {
+      return add_work(when, counted, detail::WorkRef(std::forward<W>(work)), options...);
+    }
+  }
+
+  // Each of these leaves out what its sort of call cannot need.
+  [[nodiscard]] detail::Booking book(Time when, Counted counted,
+                                     const detail::CallbackOps& ops) const;
+  [[nodiscard]] detail::Booking book(Time when, Counted counted, const detail::CallbackOps& ops,
+                                     const EventOptions& options) const;
+  Pid add_work(Time when, Counted counted, const Kind& work) const;
+  Pid add_work(Time when, Counted counted, const PackedKind& work) const;
+  Pid add_work(Time when, Counted counted, const detail::WorkRef& work) const;
+  Pid add_work(Time when, Counted counted, const detail::WorkRef& work,
+               const EventOptions& options) const;
   Pid add_every(Time period, const detail::WorkRef& work, const RepeatOptions& options) const;
 
   detail::Anchor anchor_;

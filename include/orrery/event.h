@@ -16,6 +16,7 @@
 namespace orrery {
 
 class Clock;
+class PackedKind;
 class Scheduler;
 namespace core {
 class Engine;
@@ -32,7 +33,12 @@ enum class IfExists : std::uint8_t {
   keep,     ///< Change nothing and return the earliest.
 };
 
-/// Told once if its event or clock is cancelled, but not when the scheduler is destroyed.
+/// What becomes of an event that has calls to come when its callback throws. Either way the
+/// exception is reported.
+enum class IfThrows : std::uint8_t { end, carry_on };
+
+/// Told once if its event or clock is cancelled, unless that is with `CancelReason::discarded`.
+/// An `EndHook` is told that and more.
 using CancelHook = std::function<void(CancelReason)>;
 
 struct EventOptions {
@@ -43,6 +49,13 @@ struct EventOptions {
   /// Left out of saves; the game creates it again after a load.
   bool transient = false;
   CancelHook on_cancel{};
+  EndHook on_end{};
+  /// The event lives until a call returns without `Event::rearm`. So while it runs it is still
+  /// pending: it can be found, kept and cancelled, and once cancelled it cannot be armed again.
+  bool self_armed = false;
+  IfThrows if_throws = IfThrows::end;
+  /// By default, its kind's choice, or else what `elapse` is given.
+  std::optional<IfMissed> if_missed{};
 };
 
 /// `EventOptions`, and what only a continuous event has.
@@ -56,6 +69,9 @@ struct RepeatOptions {
   IfExists if_exists = IfExists::add;
   bool transient = false;
   CancelHook on_cancel{};
+  EndHook on_end{};
+  IfThrows if_throws = IfThrows::end;
+  std::optional<IfMissed> if_missed{};
 };
 
 struct RescheduleOptions {
@@ -107,11 +123,16 @@ class ORRERY_API Event {
   /// one-shot event.
   [[nodiscard]] Time elapsed() const;
 
+  /// The calls before this one that downtime left out, under `IfMissed::once`. Otherwise zero.
+  [[nodiscard]] std::int64_t missed() const;
+
   /// The bytes of an event of a kind. Empty for a closure.
   [[nodiscard]] std::string_view payload() const;
 
   /// Replaces the bytes for the calls to come, which ends the view from `payload()`.
   bool set_payload(std::string_view payload);
+  /// The same, refusing another kind than the event's.
+  bool set_payload(const PackedKind& work);
 
   /// Runs this event again after `delay`, under the same pid. False if it was cancelled.
   bool rearm(Duration delay);
@@ -131,7 +152,6 @@ class ORRERY_API Event {
   ~Event() = default;
 
   core::Engine* engine_;
-  Input* delegated_ = nullptr;
 };
 
 /// Takes nothing or an `Event&`, and returns nothing. It may be move-only.
@@ -142,8 +162,9 @@ concept Callback = requires(std::decay_t<F>& callback, Event& event) {
   { callback() } -> std::same_as<void>;
 };
 
-/// What an event does: a callback or a `Kind`.
+/// What an event does: a callback, a `Kind`, or what a `TypedKind` makes.
 template <class W>
-concept Work = Callback<W> || std::same_as<std::decay_t<W>, Kind>;
+concept Work =
+    Callback<W> || std::same_as<std::decay_t<W>, Kind> || std::same_as<std::decay_t<W>, PackedKind>;
 
 }  // namespace orrery

@@ -49,6 +49,8 @@ struct ScheduleOptions {
   IfExists if_exists = IfExists::add;
   bool transient = false;
   CancelHook on_cancel{};
+  EndHook on_end{};
+  IfThrows if_throws = IfThrows::end;
 };
 
 /// What becomes of the boundaries that setting the date forward passes over.
@@ -102,7 +104,7 @@ class ORRERY_API GameClock {
 
   /// Runs `work` at each match of `when` after now; a single date that has passed means now.
   /// A schedule is one event under one pid, which `Scheduler::cancel` ends. It is saved if `work`
-  /// is a kind. What can never match is refused. The kind's own cancel hook is not told of the end.
+  /// is a kind. What can never match is refused.
   ///
   /// The event is armed for its next date before `work` is called, so it cannot `Event::hold`.
   template <class W>
@@ -110,6 +112,8 @@ class ORRERY_API GameClock {
   Pid on(const When& when, W&& work, const ScheduleOptions& options = {}) {
     if constexpr (std::same_as<std::decay_t<W>, Kind>) {
       return add(when, work, options);
+    } else if constexpr (std::same_as<std::decay_t<W>, PackedKind>) {
+      return add(when, work.view(), options);
     } else {
       return add(when, to_handler(std::forward<W>(work)), options);
     }

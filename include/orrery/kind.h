@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,8 @@ inline constexpr std::size_t max_name_bytes = 1024;
 inline constexpr std::size_t max_payload_bytes = std::size_t{1} << 20U;
 
 /// Work that can be saved: the name given to `Scheduler::define_kind`, and bytes for its handler.
-/// Pass one wherever a callback is taken; the call copies both views.
+/// Pass one wherever a callback is taken; the call copies both views. It owns neither, so make it
+/// in the call. A `TypedKind` has no such trap.
 struct Kind {
   std::string_view name{};
   std::string_view payload{};
@@ -34,17 +36,50 @@ enum class CancelReason : std::uint8_t {
   threw,        ///< Its callback threw.
   drained,      ///< A clock with `end_when_drained` ran out of work.
   skipped,      ///< It fell due in downtime, or between dates, that the game skipped.
-  /// For a destructor, which cannot know whether what the hooks use still exists: none is called,
-  /// also beneath a clock, but those that ask to be. A clock above that this drains is told as
-  /// usual.
+  /// For a destructor, which cannot know whether what the hooks use still exists: no cancel hook is
+  /// called, also beneath a clock. A clock above that this drains is told as usual.
   discarded,
 };
 
+/// How an event or clock ended. Its pid is stale by now.
+struct Ending {
+  Pid pid{};
+  /// The clock that an event was on, or a clock's parent. It may have ended too.
+  Pid clock{};
+  /// Empty for an event that ran its course.
+  std::optional<CancelReason> reason{};
+  /// A kind's bytes, until the hook returns.
+  std::string_view payload{};
+};
+
+/// Told exactly once when its event or clock ends, in whatever way. With `CancelReason::discarded`
+/// the game may be half destroyed, so touch nothing that might be. Destroying the scheduler, or
+/// loading over it, replaces the world rather than ending what is in it, and tells no hook.
+using EndHook = std::function<void(const Ending&)>;
+
+/// What becomes of an event's calls that fall in downtime; see `elapse`.
+enum class IfMissed : std::uint8_t {
+  /// They run, in order, each reading its own time.
+  run,
+  /// Continuous events and date schedules go on from their next turn, in phase, and a self-armed
+  /// event goes on just after the downtime. Other events are cancelled.
+  skip,
+  /// Only the last runs, and `Event::missed` says how many did not. A self-armed event runs at the
+  /// end of the downtime.
+  once,
+  /// The downtime does not count: the event keeps the delay that it had left.
+  freeze,
+};
+
 struct KindOptions {
-  /// The cancel hook of every event and clock of this kind. Unlike theirs, it survives a save.
+  /// Told when an event or clock of this kind is cancelled. `on_end` is told that and more.
   std::function<void(Pid pid, std::string_view payload, CancelReason reason)> on_cancel{};
-  /// Tells it of `CancelReason::discarded` too, for a layer that must keep its books.
+  /// Tells `on_cancel` of `CancelReason::discarded` too.
   bool told_if_discarded = false;
+  /// The end hook of every event and clock of this kind. Unlike theirs, it survives a save.
+  EndHook on_end{};
+  /// For the events of this kind that do not choose; by default, what `elapse` is given.
+  std::optional<IfMissed> if_missed{};
 };
 
 }  // namespace orrery

@@ -2,12 +2,44 @@
 
 #include <absl/status/status.h>
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
 #include "orrery/clock.h"
 #include "orrery/detail/export.h"
 #include "orrery/event.h"
 #include "orrery/kind.h"
 
 namespace orrery {
+
+/// Something that was done to an event or a clock.
+struct Change {
+  enum class What : std::uint8_t {
+    scheduled,    ///< An event.
+    rescheduled,  ///< An event, also by `Event::rearm`. A repeat in its period is no change.
+    cancelled,    ///< An event or a clock, just before its hooks are told.
+    held,         ///< An event began to hold a clock.
+    released,     ///< An event, by `Scheduler::release`.
+    added,        ///< A clock, as are the rest.
+    rate_set,
+    paused,
+    resumed,
+    moved,
+    jumped,
+  };
+
+  What what = What::scheduled;
+  Pid pid{};
+  /// An event's clock, or a clock's parent.
+  Pid clock{};
+  /// It lasts until the observer returns.
+  std::string_view name{};
+  /// The event whose callback or hooks did it. Null if it came from outside, or from deferred work.
+  Pid cause{};
+  /// Why it was cancelled.
+  std::optional<CancelReason> reason{};
+};
 
 /// Watches a scheduler for as long as it exists; either may be destroyed first. Create and destroy
 /// it on the scheduler's thread: destroying it beside a running `Runner` ends the program with a
@@ -26,6 +58,10 @@ class ORRERY_API Observer {
   virtual void on_input(const Input& /*input*/) {}
   /// Called before the error handler.
   virtual void on_error(const absl::Status& /*error*/) {}
+  /// Called as soon as a change is made, which can be in the middle of any call. So it may ask the
+  /// scheduler anything, but calls that would change it are refused: `Scheduler::defer` them. A
+  /// load or import is not told of.
+  virtual void on_change(const Change& /*change*/) {}
 
  private:
   Clock root_;

@@ -46,4 +46,5 @@
 #include "orrery/time.h"
 #include "orrery/time_source.h"
 #include "orrery/trace.h"
+#include "orrery/typed_kind.h"
 #include "orrery/wait.h"

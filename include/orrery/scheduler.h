@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <type_traits>
 #include <utility>
 
 #include "orrery/clock.h"
@@ -21,6 +22,7 @@
 #include "orrery/pid.h"
 #include "orrery/run.h"
 #include "orrery/time.h"
+#include "orrery/typed_kind.h"
 
 namespace orrery {
 
@@ -90,8 +92,13 @@ class ORRERY_API Scheduler {
   bool step();
   /// Ends the current run when the current callback returns.
   void stop();
+  /// Runs `work` between two events: when the current one and its hooks are over, or else as the
+  /// next run starts, even if the root is held. A save made there is exact. The work has no pid and
+  /// changes no event's order. It is never saved, and counts towards the zero-delay limit.
+  bool defer(absl::AnyInvocable<void()> work);
 
-  /// The root time of the next callback. Empty if there is none, or while the root is held.
+  /// The root time of the next callback: now, if work is deferred. Otherwise it is empty if there
+  /// is none, or while the root is held.
   [[nodiscard]] std::optional<Time> next_due() const;
   /// The events that have a call to come, on all clocks.
   [[nodiscard]] std::size_t pending() const;
@@ -108,6 +115,13 @@ class ORRERY_API Scheduler {
   bool reschedule_at(Pid pid, Duration time, RescheduleOptions options = {});
   /// Changes a continuous event's period. A call that is already queued keeps its time.
   bool set_period(Pid pid, Duration period);
+  /// Changes how many calls of a continuous event are to come, not counting one that is running.
+  /// It is at least 1, or empty for no end.
+  bool set_calls_left(Pid pid, std::optional<std::int64_t> count);
+  /// Replaces the payload of an event or date schedule of a kind, without moving it.
+  bool set_payload(Pid pid, std::string_view payload);
+  /// The same, refusing another kind than the event's.
+  bool set_payload(Pid pid, const PackedKind& work);
   /// Ends the event's `Event::hold`, so that it runs again from the place it kept.
   bool release(Pid pid);
 
@@ -116,6 +130,17 @@ class ORRERY_API Scheduler {
   /// The name of an event or clock.
   [[nodiscard]] std::string name(Pid pid) const;
   [[nodiscard]] std::optional<EventInfo> info(Pid pid) const;
+  /// The payload of an event or date schedule of a kind.
+  [[nodiscard]] std::optional<std::string> payload(Pid pid) const;
+  /// The same as values, and empty also for an event of another kind. Bytes that do not fit the
+  /// types throw, as in `unpack_as`.
+  template <class... Values>
+  [[nodiscard]] auto payload(Pid pid, const TypedKind<Values...>& kind) const {
+    using Payload = typename TypedKind<Values...>::Payload;
+    const std::optional<Kind> work = work_of(pid);
+    return work && work->name == kind.name() ? std::optional(unpack_as<Payload>(work->payload))
+                                             : std::optional<Payload>();
+  }
 
   /// The clock with this pid, or null.
   [[nodiscard]] Clock find_clock(Pid pid) const;
@@ -127,12 +152,31 @@ class ORRERY_API Scheduler {
   /// Defines what events of `Kind{name}` do. A name can be defined once.
   template <Callback F>
   bool define_kind(std::string_view name, F&& handler, KindOptions options = {}) {
-    return add_kind(
-        name,
-        [callback = std::forward<F>(handler)](Event& event) mutable {
-          detail::call(callback, event);
-        },
-        std::move(options));
+    return add_kind(name, detail::WorkRef(std::forward<F>(handler)), std::move(options));
+  }
+  /// The same for a typed kind, whose handler takes its values, after an `Event&` if it wants one.
+  template <class... Values, class F>
+  bool define_kind(const TypedKind<Values...>& kind, F&& handler,
+                   typename TypedKind<Values...>::Options options = {}) {
+    constexpr bool takes_event = std::is_invocable_v<std::decay_t<F>&, Event&, Values...>;
+    constexpr bool fits = takes_event || std::is_invocable_v<std::decay_t<F>&, Values...>;
+    static_assert(fits,
+                  "the handler must take the kind's values, by value or const reference, after an "
+                  "orrery::Event& if it wants one");
+    KindOptions untyped{.if_missed = options.if_missed};
+    if (options.on_end) {
+      untyped.on_end = [hook = std::move(options.on_end)](const Ending& ending) {
+        detail::call_unpacked<Values...>(hook, ending.payload, ending);
+      };
+    }
+    auto call = [callback = std::forward<F>(handler)](Event& event) mutable {
+      if constexpr (takes_event) {
+        detail::call_unpacked<Values...>(callback, event.payload(), event);
+      } else if constexpr (fits) {
+        detail::call_unpacked<Values...>(callback, event.payload());
+      }
+    };
+    return define_kind(kind.name(), std::move(call), std::move(untyped));
   }
   /// What the kind was defined with, if it is.
   [[nodiscard]] std::optional<KindOptions> find_kind(std::string_view name) const;
@@ -159,8 +203,8 @@ class ORRERY_API Scheduler {
 
  private:
   friend class core::Engine;
-  bool add_kind(std::string_view name, absl::AnyInvocable<void(Event&)> handler,
-                KindOptions options);
+  bool add_kind(std::string_view name, const detail::WorkRef& handler, KindOptions options);
+  [[nodiscard]] std::optional<Kind> work_of(Pid pid) const;
 
   std::unique_ptr<core::Engine> engine_;
   Clock root_;

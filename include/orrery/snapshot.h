@@ -79,18 +79,9 @@ ORRERY_API absl::StatusOr<std::optional<Loaded>> load_file(Scheduler& world,
 ORRERY_API absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_view bytes,
                                                const LoadOptions& options = {});
 
-/// What becomes of events that fall due during downtime.
-enum class IfMissed : std::uint8_t {
-  /// They run, in order, each reading its own time.
-  run,
-  /// Continuous events and date schedules go on from their next turn, in phase. Other events are
-  /// cancelled.
-  skip,
-};
-
 /// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
-/// Returns the events that were cancelled. Missed events run in the next run, except that
-/// `IfMissed::run` on the root is itself a run.
+/// `if_missed` is for the events that do not choose for themselves, nor by their kind. Returns the
+/// events that were cancelled. Missed calls run in the next run, or for the root, in this call.
 ORRERY_API absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downtime,
                                                          IfMissed if_missed);
 

@@ -64,8 +64,6 @@ class ORRERY_API DateWait final : public Wait {
   [[nodiscard]] Date take() const { return date_; }
 
  private:
-  class Listener;
-
   void begin() override;
   void withdraw() noexcept override;
   void arrive(const Date& date);

@@ -3,7 +3,7 @@
 #include <absl/strings/numbers.h>
 
 #include "actor/stage.h"
-#include "support/misuse.h"
+#include "core/misuse.h"
 
 namespace orrery {
 namespace {
@@ -38,7 +38,7 @@ absl::Status missing(const Actor& actor) {
 Target require(const Actor& actor, std::string_view call) {
   Target target = look_up(actor);
   if (target) return target;
-  support::report(actor.scheduler(), support::with_context(call, missing(actor)));
+  core::report(actor.scheduler(), support::with_context(call, missing(actor)));
   return {};
 }
 
@@ -177,7 +177,7 @@ bool Actor::spend(Duration duration) const {
 }
 
 Scheduler* Actor::scheduler() const {
-  const auto* const stage = anchor_.get<Stage>();
+  const auto* const stage = support::Anchors::find<Stage>(anchor_);
   return stage == nullptr ? nullptr : stage->scheduler();
 }
 

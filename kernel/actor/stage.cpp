@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/misuse.h"
 #include "orrery/bytes.h"
-#include "support/misuse.h"
 
 namespace orrery::actor {
 
@@ -76,9 +76,9 @@ void Stage::open() {
 }
 
 void Stage::close() {
-  support::require_own_thread(root_, "an Actors was destroyed");
+  core::require_may_change(root_, "an Actors was destroyed");
   Scheduler* const world = scheduler();
-  anchor_.cut();
+  support::Anchors::remove(anchor_);
   root_ = {};
   if (world == nullptr) return;
   world->remove_section(*this);
@@ -91,12 +91,12 @@ void Stage::close() {
 }
 
 std::shared_ptr<Stage> Stage::of(const Actor& actor) {
-  auto* const stage = actor.anchor_.get<Stage>();
+  auto* const stage = support::Anchors::find<Stage>(actor.anchor_);
   return stage == nullptr ? nullptr : stage->shared_from_this();
 }
 
 bool Stage::refuse(std::string_view call, std::string_view why) const {
-  support::report(scheduler(), absl::FailedPreconditionError(cat(call, ": ", why)));
+  core::report(scheduler(), absl::FailedPreconditionError(cat(call, ": ", why)));
   return false;
 }
 

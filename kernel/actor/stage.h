@@ -10,6 +10,7 @@
 #include "actor/records.h"
 #include "orrery/actors.h"
 #include "orrery/section.h"
+#include "support/anchors.h"
 #include "support/text.h"
 
 namespace orrery::actor {
@@ -157,7 +158,7 @@ class Stage final : public Section, public std::enable_shared_from_this<Stage> {
 
   Clock root_;
   ActorsOptions options_;
-  detail::Anchor anchor_{this};
+  detail::Anchor anchor_ = support::Anchors::add(this);
   bool open_ = false;
   absl::flat_hash_map<std::string, std::unique_ptr<Definition>> definitions_;
   Records records_;

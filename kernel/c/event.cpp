@@ -1,6 +1,8 @@
 #include "orrery/c/event.h"
 
 #include "c/work.h"
+#include "core/port.h"
+#include "support/builtins.h"
 #include "support/text.h"
 
 using namespace orrery;
@@ -21,6 +23,40 @@ absl::Status add(OrreryScheduler* world, const Call& call, const OrreryWork& wor
   };
   static_assert(detail::fits_inline<decltype(callback)>);
   return call.created(schedule(std::move(callback)), pid);
+}
+
+/// What `orrery_after` and `orrery_at` do.
+ORRERY_NOINLINE OrreryStatus add_once(OrreryScheduler* world, OrreryPid clock, Time when,
+                                      detail::Counted counted, const OrreryWork& work,
+                                      const OrreryEventOptions* options, OrreryPid* pid) {
+  const bool after = counted == detail::Counted::from_now;
+  const char* const name = after ? "orrery_after" : "orrery_at";
+  return guard(world, name, {work.data, work.destroy}, [&](Call& call, Data& data) {
+    const Clock target = call.clock(clock);
+    const EventOptions known =
+        to_event_options(world, call, without_repeats(call, options), work.data);
+    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
+      return after ? target.after(when, std::forward<W>(what), known)
+                   : target.at(when, std::forward<W>(what), known);
+    });
+  });
+}
+
+/// The same. A well-formed kind with no options usually needs none of the guard's protection.
+ORRERY_INLINE OrreryStatus add_once_quickly(OrreryScheduler* world, OrreryPid clock, Time when,
+                                            detail::Counted counted, const OrreryWork& work,
+                                            const OrreryEventOptions* options, OrreryPid* pid) {
+  if (world != nullptr && world->state && options == nullptr && work.kind != nullptr &&
+      work.callback == nullptr && work.data == nullptr && work.destroy == nullptr &&
+      (work.payload != nullptr || work.payload_size == 0)) {
+    const Kind kind{work.kind, {static_cast<const char*>(work.payload), work.payload_size}};
+    if (const Pid made =
+            core::port::try_schedule(world->state->scheduler, Pid(clock), when, counted, kind)) {
+      if (pid != nullptr) *pid = made.value();
+      return ORRERY_OK;
+    }
+  }
+  return add_once(world, clock, when, counted, work, options, pid);
 }
 
 RepeatOptions to_repeat_options(OrreryScheduler* world, const Call& call,
@@ -59,26 +95,12 @@ OrreryWork orrery_kind(const char* name, const void* payload, size_t payload_siz
 
 OrreryStatus orrery_after(OrreryScheduler* world, OrreryPid clock, OrreryTime delay,
                           OrreryWork work, const OrreryEventOptions* options, OrreryPid* pid) {
-  return guard(world, __func__, {work.data, work.destroy}, [&](Call& call, Data& data) {
-    const Clock target = call.clock(clock);
-    const EventOptions known =
-        to_event_options(world, call, without_repeats(call, options), work.data);
-    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
-      return target.after(Time(delay), std::forward<W>(what), known);
-    });
-  });
+  return add_once_quickly(world, clock, Time(delay), detail::Counted::from_now, work, options, pid);
 }
 
 OrreryStatus orrery_at(OrreryScheduler* world, OrreryPid clock, OrreryTime time, OrreryWork work,
                        const OrreryEventOptions* options, OrreryPid* pid) {
-  return guard(world, __func__, {work.data, work.destroy}, [&](Call& call, Data& data) {
-    const Clock target = call.clock(clock);
-    const EventOptions known =
-        to_event_options(world, call, without_repeats(call, options), work.data);
-    return add(world, call, work, data, pid, [&]<class W>(W&& what) {
-      return target.at(Time(time), std::forward<W>(what), known);
-    });
-  });
+  return add_once_quickly(world, clock, Time(time), detail::Counted::from_zero, work, options, pid);
 }
 
 OrreryStatus orrery_every(OrreryScheduler* world, OrreryPid clock, OrreryTime period,

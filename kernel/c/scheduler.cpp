@@ -7,6 +7,7 @@
 #include <string>
 
 #include "c/call.h"
+#include "core/port.h"
 #include "support/text.h"
 
 using namespace orrery;
@@ -14,11 +15,15 @@ using namespace orrery::c;
 
 namespace {
 
+void tell_call(const OrreryScheduler& world, const absl::Status& error) {
+  if (world.state && world.state->call != nullptr) world.state->call->note(error);
+}
+
 /// The scheduler's error handler: tells the game's, and the call that is under way.
 ErrorHandler relay(OrreryScheduler* world, OrreryErrorHandler handler,
                    std::shared_ptr<const Data> data) {
   return [world, handler, data = std::move(data)](const absl::Status& error) {
-    if (world->state && world->state->call != nullptr) world->state->call->note(error);
+    tell_call(*world, error);
     if (handler == nullptr) {
       support::print_error(error);
     } else {
@@ -52,6 +57,8 @@ OrreryScheduler* create(const OrrerySchedulerOptions* given) {
   if (known.max_catch_up != 0) state->pacer_options.max_catch_up = Time(known.max_catch_up);
   OrreryScheduler& world = new_handle();
   state->scheduler.set_error_handler(relay(&world, nullptr, nullptr));
+  core::port::set_on_repeated_error(
+      state->scheduler, [&world](const absl::Status& error) { tell_call(world, error); });
   world.state = std::move(state);
   return &world;
 }

@@ -2,6 +2,8 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "core/port.h"
+
 namespace orrery::c {
 
 static_assert(ORRERY_PRIORITY_HIGHEST - 1 == static_cast<int>(Priority::highest));
@@ -15,18 +17,18 @@ void show_payload(const RunningEvent& running) {
 }
 
 void run_callback(OrreryScheduler* world, OrreryCallback callback, void* data, Event& event) {
-  OrreryEvent view{.pid = event.pid().value(),
-                   .clock = event.clock().pid().value(),
-                   .now = event.now().count(),
-                   .call = event.call(),
-                   .elapsed = event.elapsed().count(),
-                   .payload = nullptr,
-                   .payload_size = 0};
+  const core::port::Facts facts = core::port::facts_of(event);
+  OrreryEvent view{.pid = facts.pid.value(),
+                   .clock = facts.clock.value(),
+                   .now = facts.now.count(),
+                   .call = facts.call,
+                   .elapsed = facts.elapsed.count(),
+                   .payload = facts.payload.empty() ? "" : facts.payload.data(),
+                   .payload_size = facts.payload.size()};
   RunningEvent& running = world->state->running;
   const absl::Cleanup restore = [&running, outer = std::exchange(running, {&event, &view})] {
     running = outer;
   };
-  show_payload(running);
   callback(world, &view, data);
 }
 

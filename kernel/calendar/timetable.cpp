@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "calendar/years.h"
+#include "core/port.h"
 #include "support/text.h"
 
 namespace orrery::calendars {
@@ -72,6 +73,9 @@ absl::Status Timetable::check_date(const Date& date) const {
     return absl::FailedPreconditionError("this thread may not use the game clock's scheduler");
   }
   if (!clock_.alive()) return absl::FailedPreconditionError("the game clock has ended");
+  if (!core::port::may_change(*root_.scheduler(), "game clock")) {
+    return absl::FailedPreconditionError("an observer cannot change the game clock");
+  }
   return calendar_.check(date);
 }
 
@@ -154,21 +158,16 @@ Pid Timetable::add(const When& when, Handler handler, const ScheduleOptions& opt
     accept("on", absl::InvalidArgumentError("the callback is null"));
     return {};
   }
-  // The schedule is forgotten when its callback is destroyed, however that comes about.
-  struct Booked {
-    std::shared_ptr<Timetable> timetable;
-    Pid pid;
-    ~Booked() { timetable->schedules_.erase(pid); }
+  auto callback = [self = shared_from_this(), work = std::move(handler)](Event& event) mutable {
+    self->fire(event, [&](Schedule& /*schedule*/, const Date& date) { work(event, date); });
   };
-  const auto booked = std::make_shared<Booked>();
-  booked->timetable = shared_from_this();
-  auto callback = [booked, work = std::move(handler)](Event& event) mutable {
-    booked->timetable->fire(event,
-                            [&](Schedule& /*schedule*/, const Date& date) { work(event, date); });
+  ScheduleOptions hooked = options;
+  hooked.on_end = [self = shared_from_this(), own = options.on_end](const Ending& ending) {
+    self->schedules_.erase(ending.pid);
+    if (own) own(ending);
   };
-  return enter({when}, options, [&](Time time, const EventOptions& event_options) {
-    booked->pid = clock_.at(time, std::move(callback), event_options);
-    return booked->pid;
+  return enter({when}, hooked, [&](Time time, const EventOptions& event_options) {
+    return clock_.at(time, std::move(callback), event_options);
   });
 }
 
@@ -187,9 +186,11 @@ Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduli
                               .priority = options.priority.value_or(usual_priority(schedule.when)),
                               .if_exists = options.if_exists,
                               .transient = options.transient,
-                              .on_cancel = options.on_cancel});
+                              .on_cancel = options.on_cancel,
+                              .on_end = options.on_end,
+                              .if_throws = options.if_throws});
   // The hook of an event that it replaced may have cancelled it already, or set the date.
-  if (!pid || !root_.scheduler()->remaining(pid)) return pid;
+  if (!pid || !core::port::is_live(*root_.scheduler(), pid)) return pid;
   if (origin_ != first_origin) root_.scheduler()->reschedule_at(pid, next_due(schedule.when));
   schedule.serial = ++serials_;
   schedules_.insert_or_assign(pid, std::move(schedule));
@@ -207,7 +208,7 @@ void Timetable::fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&
   Schedule& schedule = found->second;
   if (schedule.recurs()) event.scheduler().reschedule_at(pid, next_due(schedule.when));
   call(schedule, calendar_.to_date(origin_.second_at(event.now())));
-  if (!event.scheduler().remaining(pid)) schedules_.erase(pid);
+  schedule.ended_in_call = !core::port::is_live(event.scheduler(), pid);
 }
 
 void Timetable::fire_kind(Event& event) {

@@ -38,6 +38,8 @@ struct Schedule {
   Input work{};
   /// Counts up, so that schedules can be put back in the order in which they were made.
   std::uint64_t serial = 0;
+  /// Its kind's cancel hook is not told if it was cancelled while its callback ran.
+  bool ended_in_call = false;
 
   [[nodiscard]] bool recurs() const { return !std::holds_alternative<Date>(when); }
 };
@@ -99,7 +101,7 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   Pid enter(Schedule schedule, const ScheduleOptions& options, Scheduling scheduling);
   void fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&)> call);
   void fire_kind(Event& event);
-  void on_kind_cancelled(Pid pid, CancelReason reason);
+  void on_kind_ended(const Ending& ending);
   void shift_origin(std::int64_t second, const SetDateOptions& options);
   void start_afresh();
   void restore(Saved saved, const PidMap& pid_of);

@@ -1,7 +1,8 @@
 // How a timetable joins its scheduler, and leaves it.
 
 #include "calendar/timetable.h"
-#include "support/misuse.h"
+#include "core/misuse.h"
+#include "core/port.h"
 #include "support/text.h"
 
 namespace orrery::calendars {
@@ -26,16 +27,18 @@ void Timetable::open(const Clock& parent, const Date& start) {
     return;
   }
   world->define_kind(key_, [self = shared_from_this()](Event& event) { self->fire_kind(event); },
-                     {.on_cancel = [this](Pid pid, std::string_view,
-                                          CancelReason reason) { on_kind_cancelled(pid, reason); },
-                      .told_if_discarded = true});
+                     {.on_end = [this](const Ending& ending) { on_kind_ended(ending); }});
+  core::port::set_delegated_work(*world, key_, [this](Pid pid) -> Input* {
+    const auto found = schedules_.find(pid);
+    return found == schedules_.end() ? nullptr : &found->second.work;
+  });
   root_ = world->root();
   parent_name_ = parent.name();
   clock_ = clock;
 }
 
 void Timetable::close() {
-  support::require_own_thread(root_, "a GameClock was destroyed");
+  core::require_may_change(root_, "a GameClock was destroyed");
   Scheduler* const world = root_.scheduler();
   if (world == nullptr) return;
   world->remove_section(*this);
@@ -49,14 +52,13 @@ std::vector<Pid> Timetable::delegating_to(std::string_view kind) const {
   return pids;
 }
 
-void Timetable::on_kind_cancelled(Pid pid, CancelReason reason) {
-  const auto ended = schedules_.extract(pid);
+void Timetable::on_kind_ended(const Ending& ending) {
+  const auto ended = schedules_.extract(ending.pid);
   if (ended.empty()) return;
   const Input& work = ended.mapped().work;
-  const std::optional<KindOptions> kind = root_.scheduler()->find_kind(work.kind);
-  if (kind && kind->on_cancel && (reason != CancelReason::discarded || kind->told_if_discarded)) {
-    kind->on_cancel(pid, work.payload, reason);
-  }
+  const Ending passed_on{ending.pid, ending.clock, ending.reason, work.payload};
+  core::port::tell_kind(*root_.scheduler(), work.kind, passed_on,
+                        /*end_hook_only=*/ended.mapped().ended_in_call);
 }
 
 }  // namespace orrery::calendars

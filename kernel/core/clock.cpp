@@ -2,16 +2,20 @@
 
 #include <algorithm>
 
+#include "core/cancel.h"
+#include "core/clock_changes.h"
 #include "core/engine.h"
-#include "support/text.h"
+#include "core/queries.h"
+#include "core/schedule.h"
 
 namespace orrery {
 namespace {
 
 using core::ClockNode;
+using core::Counted;
 using core::Engine;
 
-/// A handle's engine and clock, or neither.
+/// A handle's engine and clock, or no clock.
 struct Target {
   Engine* engine = nullptr;
   ClockNode* node = nullptr;
@@ -20,155 +24,213 @@ struct Target {
 };
 
 ORRERY_INLINE Target look_up(const Clock& clock) {
-  Engine* const engine = Engine::of(clock);
-  return engine == nullptr ? Target() : Target{engine, engine->clocks().find(clock.pid())};
+  Engine* const engine = Engine::to_ask(clock);
+  return engine == nullptr ? Target() : Target{engine, engine->clocks.find(clock.pid())};
 }
 
 /// As `look_up`, for a call that is an error without a clock.
-ORRERY_INLINE Target require(const Clock& clock, std::string_view call) {
+ORRERY_INLINE Target require(const Clock& clock, const char* call) {
   const Target target = look_up(clock);
   if (!target) [[unlikely]] {
-    Engine::refuse_missing(clock, target.engine, call);
+    Engine::refuse_missing(clock, call);
   }
   return target;
 }
 
-ORRERY_NOINLINE detail::Booking book_in_full(const Clock& clock, Time delay,
-                                             const detail::CallbackOps& ops) {
-  const Target target = require(clock, "after");
-  if (!target) return {};
-  if (target.node->is_root()) {
-    if (const detail::Booking booking = target.engine->try_book(delay, ops); booking.pid) {
-      return booking;
-    }
-  }
-  const Time now = target.engine->clocks().now(*target.node);
-  return target.engine->book(*target.node, now, later(now, delay), ops);
+/// As `require`, for a call that changes something.
+ORRERY_INLINE Target to_change(const Clock& clock, const char* call) {
+  const Target target = require(clock, call);
+  return target && target.engine->may_change(call) ? target : Target();
 }
 
-template <class Options>
-core::Request request_for(Time when, const Options& options) {
-  return {.when = when,
-          .name = options.name,
-          .priority = options.priority,
-          .if_exists = options.if_exists,
-          .transient = options.transient,
-          .on_cancel = &options.on_cancel};
+/// As `look_up`, but saying nothing: whatever cannot be booked is tried again as a request.
+ORRERY_INLINE Target to_book(const Clock& clock) {
+  Engine* const engine = Engine::if_at_hand(clock);
+  if (engine == nullptr) [[unlikely]] {
+    return {};
+  }
+  return {engine, engine->clocks.find(clock.pid())};
+}
+
+/// False if the options need more than a booking.
+ORRERY_INLINE bool read_plain(const Engine& engine, const EventOptions& options,
+                              core::Plain& plain) {
+  plain.priority = options.priority;
+  plain.traits = {options.transient, options.self_armed, options.if_throws, std::nullopt};
+  if (!options.name.empty()) {
+    const core::Name* const name = engine.names.find(options.name);
+    if (name == nullptr) return false;
+    plain.name = name->id;
+  }
+  return options.if_exists == IfExists::add && options.priority <= Priority::highest &&
+         !options.on_cancel && !options.on_end && !options.if_missed;
+}
+
+/// Replaying a tournament takes many registers, which booking on a wheel should not pay to save.
+ORRERY_NOINLINE detail::Booking book_without_wheel(Engine& engine, ClockNode& node, Time when,
+                                                   Counted counted,
+                                                   const detail::CallbackOps& ops) {
+  return core::book(engine, node, when, counted, ops, {});
+}
+
+ORRERY_NOINLINE Pid request_once(const Clock& clock, Time when, Counted counted,
+                                 const detail::WorkRef& work, const EventOptions& options) {
+  const Target target = to_change(clock, counted == Counted::from_now ? "after" : "at");
+  if (!target) return {};
+  core::Request request{when, counted};
+  request.set_work(target.engine->kinds, work);
+  request.set_options(options, options.self_armed);
+  return schedule(*target.engine, *target.node, request);
+}
+
+template <class KindOrPacked>
+ORRERY_NOINLINE Pid request_kind(const Clock& clock, Time when, Counted counted,
+                                 const KindOrPacked& work) {
+  return request_once(clock, when, counted, detail::WorkRef(work), {});
 }
 
 }  // namespace
 
-detail::Booking Clock::book_after(Time delay, const detail::CallbackOps& ops) const {
-  if (Engine* const engine = Engine::quickly_of(*this);
-      engine != nullptr && pid_ == core::clock_pid(0, 0)) {
-    if (const detail::Booking booking = engine->try_book(delay, ops); booking.storage != nullptr) {
-      return booking;
-    }
-  }
-  return book_in_full(*this, delay, ops);
-}
-
-detail::Booking Clock::book_at(Time time, const detail::CallbackOps& ops) const {
-  const Target target = require(*this, "at");
+detail::Booking Clock::book(Time when, Counted counted, const detail::CallbackOps& ops) const {
+  const Target target = to_book(*this);
   if (!target) return {};
-  return target.engine->book(*target.node, target.engine->clocks().now(*target.node), time, ops);
+  if (target.node->queue.wheel() != nullptr)
+    return core::book(*target.engine, *target.node, when, counted, ops, {});
+  return book_without_wheel(*target.engine, *target.node, when, counted, ops);
 }
 
-Pid Clock::add_after(Time delay, const detail::WorkRef& work, const EventOptions& options) const {
-  const Target target = require(*this, "after");
-  return target ? target.engine->schedule(*target.node, request_for(delay, options), work) : Pid();
+detail::Booking Clock::book(Time when, Counted counted, const detail::CallbackOps& ops,
+                            const EventOptions& options) const {
+  const Target target = to_book(*this);
+  core::Plain plain;
+  if (!target || !read_plain(*target.engine, options, plain)) return {};
+  return core::book(*target.engine, *target.node, when, counted, ops, plain);
 }
 
-Pid Clock::add_at(Time time, const detail::WorkRef& work, const EventOptions& options) const {
-  const Target target = require(*this, "at");
-  core::Request request = request_for(time, options);
-  request.absolute = true;
-  return target ? target.engine->schedule(*target.node, request, work) : Pid();
+Pid Clock::add_work(Time when, Counted counted, const Kind& work) const {
+  if (const Target target = to_book(*this)) {
+    const core::KindRecord* const kind = target.engine->kinds.find(work.name);
+    if (const Pid pid =
+            book_kind(*target.engine, *target.node, when, counted, kind, work.payload, {}))
+      return pid;
+  }
+  return request_kind(*this, when, counted, work);
+}
+
+Pid Clock::add_work(Time when, Counted counted, const PackedKind& work) const {
+  if (const Target target = to_book(*this)) {
+    const core::KindRecord* const kind = target.engine->kinds.find(work);
+    if (const Pid pid =
+            book_kind(*target.engine, *target.node, when, counted, kind, work.view().payload, {}))
+      return pid;
+  }
+  return request_kind(*this, when, counted, work);
+}
+
+Pid Clock::add_work(Time when, Counted counted, const detail::WorkRef& work) const {
+  return request_once(*this, when, counted, work, {});
+}
+
+Pid Clock::add_work(Time when, Counted counted, const detail::WorkRef& work,
+                    const EventOptions& options) const {
+  const Target target = work.ops() == nullptr ? to_book(*this) : Target();
+  if (core::Plain plain; target && read_plain(*target.engine, options, plain)) {
+    const auto [kind, bytes] = target.engine->kinds.find(work);
+    if (const Pid pid =
+            book_kind(*target.engine, *target.node, when, counted, kind, bytes.payload, plain))
+      return pid;
+  }
+  return request_once(*this, when, counted, work, options);
 }
 
 Pid Clock::add_every(Time period, const detail::WorkRef& work, const RepeatOptions& options) const {
-  const Target target = require(*this, "every");
-  core::Request request = request_for(options.first ? options.first->time() : period, options);
-  request.period = period;
-  request.count = options.count.value_or(core::endless);
-  return target ? target.engine->schedule(*target.node, request, work) : Pid();
+  const Target target = to_change(*this, "every");
+  if (!target) return {};
+  core::Request request{.when = options.first ? options.first->time() : period,
+                        .continuous = true,
+                        .period = period,
+                        .count = options.count.value_or(core::endless)};
+  request.set_work(target.engine->kinds, work);
+  request.set_options(options, /*self_armed=*/false);
+  return schedule(*target.engine, *target.node, request);
 }
 
 Clock Clock::add_clock(const ClockOptions& options) const {
-  const Target target = require(*this, "add_clock");
-  const Pid child = target ? target.engine->add_clock(*target.node, options) : Pid();
+  const Target target = to_change(*this, "add_clock");
+  const Pid child = target ? core::add_clock(*target.engine, *target.node, options) : Pid();
   return child ? target.engine->handle(child) : Clock();
 }
 
 Time Clock::now() const {
   const Target target = look_up(*this);
-  return target ? target.engine->clocks().now(*target.node) : Time::zero();
+  return target ? target.engine->clocks.now(*target.node) : Time::zero();
 }
 
 bool Clock::set_rate(Rate rate) const {
-  const Target target = require(*this, "set_rate");
-  return target && target.engine->set_rate(*target.node, rate);
+  const Target target = to_change(*this, "set_rate");
+  return target && core::set_rate(*target.engine, *target.node, rate);
 }
 
 bool Clock::pause() const {
-  const Target target = require(*this, "pause");
-  return target && target.engine->set_paused(*target.node, true);
+  const Target target = to_change(*this, "pause");
+  return target && set_paused(*target.engine, *target.node, true);
 }
 
 bool Clock::resume() const {
-  const Target target = require(*this, "resume");
-  return target && target.engine->set_paused(*target.node, false);
+  const Target target = to_change(*this, "resume");
+  return target && set_paused(*target.engine, *target.node, false);
 }
 
 bool Clock::move_to(const Clock& parent) const {
-  const Target target = require(*this, "move_to");
+  const Target target = to_change(*this, "move_to");
   ClockNode* const destination = target ? target.engine->require(parent, "move_to") : nullptr;
-  return destination != nullptr && target.engine->move(*target.node, *destination);
+  return destination != nullptr && core::move_to(*target.engine, *target.node, *destination);
 }
 
 bool Clock::jump(Duration distance) const {
-  const Target target = require(*this, "jump");
-  return target && target.engine->jump(*target.node, distance.time());
+  const Target target = to_change(*this, "jump");
+  return target && core::jump(*target.engine, *target.node, distance.time());
 }
 
 Pid Clock::find(std::string_view name) const {
   const Target target = look_up(*this);
-  return target ? target.engine->find_event(*target.node, name) : Pid();
+  return target ? find_event(*target.engine, *target.node, name) : Pid();
 }
 
 std::size_t Clock::cancel(std::string_view name) const {
   const Target target = look_up(*this);
-  return target ? target.engine->cancel_named(*target.node, name, CancelReason::cancelled, {}) : 0;
+  if (!target || !target.engine->may_change("cancel")) return 0;
+  return cancel_named(*target.engine, *target.node, name, CancelReason::cancelled);
 }
 
 std::vector<EventInfo> Clock::events() const {
   const Target target = look_up(*this);
-  return target ? target.engine->events(*target.node) : std::vector<EventInfo>();
+  return target ? list_events(*target.engine, *target.node) : std::vector<EventInfo>();
 }
 
 Time Clock::convert(Duration time, const Clock& other) const {
   const Target target = require(*this, "convert");
   const ClockNode* const to = target ? target.engine->require(other, "convert") : nullptr;
   if (to == nullptr) return never;
-  return target.engine->clocks().convert(*target.node, std::max(time.time(), Time::zero()), *to);
+  return target.engine->clocks.convert(*target.node, std::max(time.time(), Time::zero()), *to);
 }
 
 Time Clock::due_on(Duration time, const Clock& ancestor) const {
   const Target target = look_up(*this);
   const ClockNode* const above = target ? target.engine->require(ancestor, "due_on") : nullptr;
   if (above == nullptr) return never;
-  const core::ClockTree& clocks = target.engine->clocks();
-  if (!clocks.within(*target.node, *above)) {
+  if (!target.engine->clocks.within(*target.node, *above)) {
     target.engine->refuse(absl::StatusCode::kInvalidArgument, "due_on",
                           "the other clock is neither this one nor above it");
     return never;
   }
-  return clocks.due_on(*target.node, time.time(), *above, core::ClockTree::Holds::end_now);
+  return target.engine->offers.due_on(*target.node, time.time(), *above,
+                                      core::Offers::Holds::end_now);
 }
 
 std::string Clock::name() const {
   const Target target = look_up(*this);
-  return target ? std::string(target.engine->name(pid_)) : std::string();
+  return target ? std::string(core::name(*target.engine, pid_)) : std::string();
 }
 
 Rate Clock::rate() const {
@@ -178,36 +240,39 @@ Rate Clock::rate() const {
 
 Time Clock::check_every() const {
   const Target target = look_up(*this);
-  return target ? target.node->checks.every : Time::zero();
+  return target ? target.engine->clocks.details(*target.node).checks.every : Time::zero();
 }
 
 bool Clock::paused() const {
   const Target target = look_up(*this);
-  return target && target.node->paused;
+  return target && target.engine->clocks.links(*target.node).paused;
 }
 
 Clock Clock::parent() const {
   const Target target = look_up(*this);
   if (!target || target.node->is_root()) return {};
-  return target.engine->handle(target.engine->clocks().parent_of(*target.node).pid());
+  return target.engine->handle(target.engine->clocks.parent_of(*target.node).pid);
 }
 
 std::vector<Clock> Clock::children() const {
   std::vector<Clock> children;
   if (const Target target = look_up(*this)) {
-    target.engine->clocks().for_each_child(*target.node, [&](const ClockNode& child) {
-      children.push_back(target.engine->handle(child.pid()));
+    target.engine->clocks.for_each_child(*target.node, [&](const ClockNode& child) {
+      children.push_back(target.engine->handle(child.pid));
     });
   }
   return children;
 }
 
 Scheduler* Clock::scheduler() const {
-  const Engine* const engine = Engine::of(*this);
+  const Engine* const engine = Engine::to_ask(*this);
   return engine == nullptr ? nullptr : &engine->scheduler();
 }
 
-bool Clock::on_another_thread() const { return Engine::on_another_thread(*this); }
+bool Clock::on_another_thread() const {
+  Engine* const engine = Engine::behind(*this);
+  return engine != nullptr && !engine->gate.is_open();
+}
 
 bool Clock::alive() const { return static_cast<bool>(look_up(*this)); }
 

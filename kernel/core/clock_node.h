@@ -1,56 +1,82 @@
 #pragma once
 
-#include <cstdint>
+// What the core keeps of a clock, in three parts by how often they are read.
 
-#include "core/entry.h"
-#include "core/queue.h"
+#include <cstdint>
+#include <string>
+
+#include "core/clock_owner.h"
+#include "core/ids.h"
+#include "core/kinds.h"
+#include "core/names.h"
 #include "core/timebase.h"
+#include "queue/queue.h"
 
 namespace orrery::core {
 
-/// One clock. Running an event reads only the first two cache lines.
+/// All that scheduling and running an event read of a clock, in two cache lines.
 struct alignas(64) ClockNode {
   static constexpr Time not_running = Time::min();
+  /// The `head_time` of a clock that makes no offer for now: the root, and while an event runs, the
+  /// clocks that it was reached through.
+  static constexpr Time withheld = Time::min();
 
-  Timebase timebase;
+  queue::Queue queue;
   /// What the clock reads while an event runs on or beneath it. The root always has one.
   Time reading = not_running;
+  /// The time of its queue's top, which is what it offers.
+  Time head_time = never;
+  /// In a free node, only the generation is that of its next clock, so no pid finds it.
+  Pid pid = clock_pid(no_index, 0);
+
+  Timebase timebase;
   /// The parent time that has already run, as far as this clock is concerned: that of its last
   /// offer, or what the parent read when the clock got an earlier event than any it had.
   Time already_run{};
-  /// The local time of the entry that was last offered.
-  Time head_time = never;
-  /// `no_order` unless the offer is in the parent's queue.
-  Order offer_order = no_order;
-  std::uint32_t stamp = 0;
-  std::uint32_t generation = 0;
-  /// `no_index` while the node is free.
-  Index self = no_index;
+  /// `no_order` unless it has an offer in its parent's queue, with `place` and `stamp`.
+  Order offer_order = queue::no_order;
   /// In a free node, the next free one.
   Index parent = no_index;
-  /// Whether `checks` applies.
+  std::uint32_t stamp = 0;
+  queue::Place place = 0;
+  /// Whether it has `ClockDetails::checks`.
   bool checked = false;
   bool end_when_drained = false;
-  bool paused = false;
-  /// Whether its named events are in the `NameIndex`.
+  /// Whether `Namesakes` has its events.
   bool indexed = false;
-  /// At least the number of levels beneath the clock.
-  std::uint8_t height = 0;
-  Queue queue;
 
-  Checks checks;
+  [[nodiscard]] Index index() const { return index_of(pid); }
+  [[nodiscard]] bool live() const { return index() != no_index; }
+  [[nodiscard]] bool is_root() const { return pid == root_pid; }
+  [[nodiscard]] bool running() const { return reading != not_running; }
+  [[nodiscard]] bool offered() const { return offer_order != queue::no_order; }
+};
+static_assert(sizeof(ClockNode) == 128);
+
+/// What every clock has, but only changes to the tree read.
+struct ClockLinks {
+  ClockOwner* owner = nullptr;
   Index first_child = no_index;
-  Index last_child = no_index;
-  Index previous_sibling = no_index;
-  Index next_sibling = no_index;
-  Index extra = no_index;
+  /// Siblings form a ring, in the order in which they arrived.
+  Index previous = no_index;
+  Index next = no_index;
+  Index details = no_index;
   /// The number of events that hold it.
   std::uint32_t holds = 0;
+  /// At least the number of levels beneath the clock.
+  std::uint8_t height = 0;
+  bool paused = false;
+  bool transient = false;
+};
 
-  [[nodiscard]] Pid pid() const { return clock_pid(self, generation); }
-  [[nodiscard]] bool is_root() const { return self == 0; }
-  [[nodiscard]] bool running() const { return reading != not_running; }
-  [[nodiscard]] bool offered() const { return offer_order != no_order; }
+/// What only some clocks have. It outlasts its clock until the hooks have run.
+struct ClockDetails {
+  Checks checks;
+  const KindRecord* kind = nullptr;
+  NameId name = no_name;
+  /// In the `HookStore`.
+  Index hooks = no_index;
+  std::string payload;
 };
 
 }  // namespace orrery::core

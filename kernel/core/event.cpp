@@ -2,85 +2,88 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include <utility>
+
 #include "core/engine.h"
+#include "core/event_changes.h"
 #include "support/text.h"
 
 namespace orrery {
 namespace {
 
-bool continuous(const core::EventStore& events, const core::Slot* slot) {
-  return slot != nullptr && slot->has_extra() && events.extra(*slot).facts.period != Time::zero();
+/// Null unless a continuous event is running.
+const core::Extra* continuous(const core::State& state) {
+  const core::Slot* const slot = state.running.slot;
+  const core::Extra* const extra = slot == nullptr ? nullptr : state.events.find_extra(*slot);
+  return extra != nullptr && extra->continuous() ? extra : nullptr;
 }
 
 }  // namespace
 
-Pid Event::pid() const { return engine_->running_.pid(); }
+Pid Event::pid() const { return engine_->running.pid(); }
 
-Clock Event::clock() const { return engine_->handle(engine_->running_.clock); }
+Clock Event::clock() const { return engine_->handle(engine_->running.clock); }
 
 Scheduler& Event::scheduler() const { return engine_->scheduler(); }
 
-Time Event::now() const { return engine_->running_.due; }
+Time Event::now() const { return engine_->running.due; }
 
 std::string_view Event::name() const {
-  const core::Slot* const slot = engine_->running_.slot;
+  const core::Slot* const slot = engine_->running.slot;
   return slot == nullptr ? std::string_view() : engine_->name_of(*slot);
 }
 
 std::int64_t Event::call() const {
-  const core::Slot* const slot = engine_->running_.slot;
-  return continuous(engine_->events_, slot) ? engine_->events_.progress(*slot).calls + 1 : 1;
+  const core::Extra* const extra = continuous(*engine_);
+  return extra == nullptr ? 1 : extra->calls + 1;
 }
 
 Time Event::elapsed() const {
-  const core::Slot* const slot = engine_->running_.slot;
-  if (!continuous(engine_->events_, slot)) return Time::zero();
-  return now() - engine_->events_.progress(*slot).previous;
+  const core::Extra* const extra = continuous(*engine_);
+  return extra == nullptr ? Time::zero() : now() - extra->previous;
+}
+
+std::int64_t Event::missed() const {
+  const core::Extra* const extra = continuous(*engine_);
+  return extra == nullptr ? 0 : extra->missed;
 }
 
 std::string_view Event::payload() const {
-  if (delegated_ != nullptr) return delegated_->payload;
-  const core::Slot* const slot = engine_->running_.slot;
-  if (slot == nullptr || !slot->has_extra()) return {};
-  return engine_->events_.extra(*slot).payload;
+  const core::Running& running = engine_->running;
+  if (running.delegated != nullptr) return running.delegated->payload;
+  return running.slot == nullptr ? std::string_view() : engine_->events.payload(*running.slot);
 }
 
 bool Event::set_payload(std::string_view payload) {
-  const core::Slot* const slot = engine_->running_.slot;
-  core::Extra* const extra =
-      slot != nullptr && slot->has_extra() ? &engine_->events_.extra(*slot) : nullptr;
-  if (delegated_ == nullptr && (extra == nullptr || extra->facts.kind == core::no_index)) {
-    return engine_->refuse(absl::StatusCode::kFailedPrecondition, "set_payload",
-                           "only an event of a kind has a payload");
-  }
-  if (payload.size() > max_payload_bytes) {
-    return engine_->refuse(absl::StatusCode::kInvalidArgument, "set_payload",
-                           support::cat("the payload has ", payload.size(),
-                                        " bytes, but the limit is ", max_payload_bytes));
-  }
-  (delegated_ != nullptr ? delegated_->payload : extra->payload).assign(payload);
-  return true;
+  return engine_->may_change("set_payload") && set_running_payload(*engine_, payload, std::nullopt);
 }
 
-bool Event::rearm(Duration delay) { return engine_->rearm(delay.time()); }
+bool Event::set_payload(const PackedKind& work) {
+  return engine_->may_change("set_payload") &&
+         set_running_payload(*engine_, work.view().payload, work.view().name);
+}
+
+bool Event::rearm(Duration delay) {
+  return engine_->may_change("rearm") && core::rearm(*engine_, delay.time());
+}
 
 bool Event::hold(const Clock& clock) {
-  if (engine_->running_.slot == nullptr) {
+  if (engine_->running.slot == nullptr) {
     return engine_->refuse(absl::StatusCode::kFailedPrecondition, "hold", "no event is running");
   }
   core::ClockNode* const node = engine_->require(clock, "hold");
-  return node != nullptr && engine_->hold(*node);
+  return node != nullptr && engine_->may_change("hold") && core::hold(*engine_, *node);
 }
 
 bool Event::delegate(Input& work) {
-  const core::Index kind = engine_->kinds_.find(work.kind);
-  if (kind == core::no_index) {
+  const core::KindRecord* const kind = engine_->kinds.find(work.kind);
+  if (kind == nullptr) {
     return engine_->refuse(absl::StatusCode::kNotFound, "delegate",
                            "the kind " + support::quote(work.kind) + " is not defined");
   }
-  const absl::Cleanup restore = [this, outer = delegated_] { delegated_ = outer; };
-  delegated_ = &work;
-  engine_->kinds_[kind].handler(*this);
+  Input*& delegated = engine_->running.delegated;
+  const absl::Cleanup restore = [&, outer = std::exchange(delegated, &work)] { delegated = outer; };
+  kind->call(*this);
   return true;
 }
 

@@ -1,84 +1,102 @@
 #include "core/event_store.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
+#include "support/short_text.h"
+
 namespace orrery::core {
-namespace {
-
-/// Empties a string, keeping its memory for the next event unless that is a lot.
-void recycle(std::string& text) {
-  constexpr std::size_t most_kept = 256;
-  text.clear();
-  if (text.capacity() > most_kept) text.shrink_to_fit();
-}
-
-}  // namespace
-
-// Slot 0 is never used, so that no event has the null pid.
-EventStore::EventStore() { reset(1); }
 
 EventStore::~EventStore() {
-  for (Index index = 0; index < slots_.size(); ++index) {
-    Slot& slot = slots_[index];
-    if (slot.ops != nullptr && slot.ops->destroy != nullptr) slot.ops->destroy(slot.storage.data());
-  }
+  for_each_live([](Index /*index*/, Slot& slot) {
+    if (slot.ops->destroy != nullptr) slot.ops->destroy(slot.storage.data());
+  });
+}
+
+void EventStore::resize(Index size) {
+  support::make_room(tags_, size);
+  slots_.reserve(size);
+  tags_.resize(size);
+  while (slots_.size() < size) slots_.grow();
 }
 
 void EventStore::grow() {
-  tags_.push_back(Tag::make(0, Tag::vacant));
-  free_.emplace_back();
-  free_[free_count_++] = slots_.grow();
-}
-
-Progress EventStore::progress(const Slot& slot) const {
-  const Progress noted = extra(slot).facts.progress;
-  if (slot.stride == 0) return noted;
-  const Time previous = slot.due - Time(slot.stride);
-  return {previous, noted.calls + (previous - noted.previous) / Time(slot.stride)};
+  resize(std::max<Index>(size(), 1) + 1);
+  add_free(size() - 1);
 }
 
 Extra& EventStore::ensure_extra(Slot& slot) {
   if (!slot.has_extra()) {
     const Index index = extras_.take();
-    extras_[index].facts.clock = std::exchange(slot.link, index | Slot::extra_flag);
+    extras_[index] = {.name = std::exchange(slot.link, index | Slot::extra_bit)};
   }
   return extra(slot);
 }
 
-void EventStore::give_back_extra(Index extra_index) {
-  Extra& old = extras_[extra_index];
-  old.facts = {};
-  recycle(old.name);
-  recycle(old.payload);
-  extras_.give_back(extra_index);
+NameId EventStore::drop_extra(Slot& slot) {
+  const Extra& old = extra(slot);
+  ORRERY_ASSERT(old.hooks == no_index && old.hold == no_index,
+                "an event's hooks are taken, and its hold dropped, before it is freed");
+  if (old.long_payload != no_index) {
+    support::recycle(long_payloads_[old.long_payload]);
+    long_payloads_.give_back(old.long_payload);
+  }
+  extras_.give_back(slot.link & ~Slot::extra_bit);
+  return old.name;
 }
 
-void EventStore::set_hook(Extra& owner, const CancelHook& hook) {
-  if (!hook) return;
-  owner.facts.hook = hooks_.take();
-  hooks_[owner.facts.hook] = hook;
+void EventStore::set_payload(Slot& slot, std::string_view payload) {
+  if (payload.size() <= detail::inline_payload_bytes) {
+    slot.set_short_payload(payload);
+    return;
+  }
+  Index& index = ensure_extra(slot).long_payload;
+  if (index == no_index) index = long_payloads_.take();
+  long_payloads_[index].assign(payload);
+  slot.payload_size = Slot::long_payload;
 }
 
-CancelHook EventStore::take_hook(Extra& owner) {
-  const Index index = std::exchange(owner.facts.hook, no_index);
-  if (index == no_index) return nullptr;
-  hooks_.give_back(index);
-  return std::exchange(hooks_[index], nullptr);
+std::vector<Index> EventStore::free_slots() const {
+  std::vector<Index> free;
+  for (Index index = first_free_; index != 0; index = tags_[index].clock) free.push_back(index);
+  return free;
 }
 
-void EventStore::reset(Index count) {
+void EventStore::reset(std::span<const Pid> taken, std::span<const Pid> free) {
+  for_each_live([this](Index index, Slot& slot) {
+    end(index);
+    give_back(index, slot);
+  });
   slots_.clear();
-  extras_.clear();
-  while (slots_.size() < count) slots_.grow();
-  tags_.assign(count, Tag::make(0, Tag::vacant));
-  free_.resize(count);
-  free_count_ = 0;
-  set_aside_ = 1;
+  tags_.clear();
+  first_free_ = 0;
+  resize(static_cast<Index>(1 + taken.size() + free.size()));
+  for (const std::span<const Pid> pids : {taken, free}) {
+    for (const Pid pid : pids) tags_[index_of(pid)].stamp = generation_of(pid) << state_bits;
+  }
+  for (const Pid pid : std::views::reverse(free)) add_free(index_of(pid));
 }
 
-void EventStore::restore(Pid pid, Tag::State state) {
-  tags_[index_of(pid)] = Tag::make(generation_of(pid), state);
-  if (state == Tag::vacant) add_free(index_of(pid), tags_[index_of(pid)]);
+void EventStore::validate(std::size_t ended, support::Validation& check) const {
+  std::size_t live_slots = 0;
+  std::size_t retired = 0;
+  std::size_t extras = 0;
+  for (Index index = 1; index < size(); ++index) {
+    live_slots += live(index) ? 1U : 0U;
+    retired += stamp(index) == retired_generation << state_bits ? 1U : 0U;
+    extras += live(index) && slots_[index].has_extra() ? 1U : 0U;
+  }
+  std::size_t free = 0;
+  for (Index index = first_free_; index != 0 && free < size(); index = tags_[index].clock, ++free) {
+    if (!check.require(!live(index), "a free slot has no live event")) return;
+  }
+  const std::size_t others = std::max<Index>(size(), 1) - 1 - live_slots - free;
+  check.require(live_slots == live_count_, "the store knows how many events are live");
+  check.require(others >= retired && others <= retired + ended,
+                "each slot is live, ended, free or retired");
+  check.require(extras_.in_use() >= extras && extras_.in_use() <= extras + ended,
+                "each extra that is in use belongs to an event");
 }
 
 }  // namespace orrery::core

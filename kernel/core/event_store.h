@@ -1,198 +1,212 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/entry.h"
-#include "core/table.h"
-#include "orrery/detail/callback.h"
-#include "orrery/event.h"
+#include "core/ids.h"
+#include "core/names.h"
+#include "core/slot.h"
+#include "support/assert.h"
 #include "support/builtins.h"
+#include "support/table.h"
 
 namespace orrery::core {
 
-/// One event, in one cache line. A plain one-shot event needs nothing else.
-struct alignas(64) Slot {
-  static constexpr std::uint32_t extra_flag = 0x8000'0000;
-  static constexpr Time longest_stride{std::numeric_limits<std::uint32_t>::max()};
-  /// Before this time, adding a stride cannot saturate.
-  static constexpr Time stride_limit = never - longest_stride;
-
-  std::array<std::byte, detail::inline_capture_bytes> storage;
-  /// In a vacant slot, null or with nothing to destroy.
-  const detail::CallbackOps* ops = nullptr;
-  /// Tells the event's queue entry from those it had before it was rescheduled or ended.
-  Order order = no_order;
-  Time due{};
-  /// The event's clock; or its `Extra`, with `extra_flag`.
-  std::uint32_t link = 0;
-  /// The period of an endless closure that is repeating undisturbed; otherwise zero. Such an event
-  /// runs without its `Extra`, whose `Progress` falls behind.
-  std::uint32_t stride = 0;
-
-  [[nodiscard]] bool has_extra() const { return (link & extra_flag) != 0; }
-};
-static_assert(sizeof(Slot) == 64);
-
-inline constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max();
-
-/// How far a continuous event has come.
-struct Progress {
-  /// The due time of the last call; before the first, the time of scheduling.
-  Time previous{};
-  std::int64_t calls = 0;
-};
-
-/// What only some events and clocks have. Running an event reads only the first cache line.
-struct alignas(64) Extra {
-  struct Facts {
-    /// Zero for a one-shot event.
-    Time period{};
-    Progress progress;
-    std::int64_t count = endless;
-    /// The `ZeroDelayGuard` family, or zero.
-    std::uint64_t family = 0;
-    Index clock = no_index;
-    Index kind = no_index;
-    Index hook = no_index;
-    /// Neighbours in the `NameIndex`, if `indexed`.
-    Index previous_namesake = no_index;
-    Index next_namesake = no_index;
-    bool indexed = false;
-    bool transient = false;
-    bool holding = false;
-
-    /// Whether a call follows the one that is running.
-    [[nodiscard]] bool repeats() const {
-      return period != Time::zero() && progress.calls < count - 1;
-    }
-  };
-
-  Facts facts;
-  std::string name;
-  std::string payload;
-};
-
-/// Owns every event's slot. Slots are reused last in, first out, at the moment an event ends, so
-/// pids depend only on the calls made.
+/// Owns every event's slot, and so decides the pids of events.
+///
+/// A slot is *free*, then *taken* while an event is built in it, then *live*, then *ended* while
+/// the event's hooks and destructor run, and then free again. Free slots are reused last in, first
+/// out, so pids depend only on the calls made.
 class EventStore {
  public:
-  EventStore();
+  explicit EventStore(Names& names) : names_(names) {}
   EventStore(const EventStore&) = delete;
   EventStore& operator=(const EventStore&) = delete;
   ~EventStore();
 
-  Slot& operator[](Index index) const { return slots_[index]; }
+  ORRERY_INLINE Slot& operator[](Index index) const { return slots_[index]; }
+  /// Slot 0 is never used, so that no event has the null pid.
   [[nodiscard]] Index size() const { return slots_.size(); }
-  [[nodiscard]] std::uint32_t& tag(Index index) { return tags_[index]; }
-  [[nodiscard]] const std::uint32_t& tag(Index index) const { return tags_[index]; }
-  [[nodiscard]] bool live(Index index) const { return Tag::state(tags_[index]) != Tag::vacant; }
-  [[nodiscard]] Pid pid(Index index) const {
-    return event_pid(index, Tag::generation(tags_[index]));
+  [[nodiscard]] std::size_t live_count() const { return live_count_; }
+  [[nodiscard]] bool live(Index index) const { return (tags_[index].stamp & live_bit) != 0; }
+  /// For a slot that is not live, the pid of its next event.
+  [[nodiscard]] Pid pid(Index index) const { return pid(index, tags_[index].stamp); }
+  [[nodiscard]] static Pid pid(Index index, std::uint32_t stamp) {
+    return event_pid(index, stamp >> state_bits);
   }
-  /// The number of events that have not ended.
-  [[nodiscard]] std::size_t live_count() const { return size() - free_count_ - set_aside_; }
-  /// The slots that will be used next, last first.
-  [[nodiscard]] std::span<const Index> free_slots() const { return {free_.data(), free_count_}; }
+  /// Of a live event.
+  [[nodiscard]] Index clock_of(Index index) const { return tags_[index].clock; }
 
-  /// The slot of an event that has not ended, or null.
+  /// The slot of a live event, or null.
   [[nodiscard]] ORRERY_INLINE Slot* find(Pid pid) const {
     const Index index = index_of(pid);
-    return index < size() && this->pid(index) == pid && live(index) ? &slots_[index] : nullptr;
-  }
-  [[nodiscard]] ORRERY_INLINE bool is_simple(Pid pid) const {
-    const std::uint64_t tag = std::uint64_t{generation_of(pid)} << 2U | Tag::simple;
-    return !is_clock(pid) && index_of(pid) < size() && tags_[index_of(pid)] == tag;
-  }
-  /// Whether the queue entry of an event that is not simple is still its own.
-  [[nodiscard]] ORRERY_INLINE bool is_current(const Entry& entry) const {
-    return slots_[entry.target].order == entry.order;
+    const std::uint64_t stamp = std::uint64_t{generation_of(pid)} << state_bits | state_mask;
+    const bool found =
+        !is_clock(pid) && index < size() && (tags_[index].stamp | moved_bit) == stamp;
+    return found ? &slots_[index] : nullptr;
   }
 
-  [[nodiscard]] bool has_free() const { return free_count_ != 0; }
-  /// Takes a free slot, which must exist. The caller sets its state.
-  Index take_free() { return free_[--free_count_]; }
-  ORRERY_INLINE Index take(Tag::State state) {
+  template <class Visit>
+  void for_each_live(const Visit& visit) const {
+    for (Index index = 1; index < size(); ++index) {
+      if (live(index)) visit(index, slots_[index]);
+    }
+  }
+
+  // Queue entries. Each carries the stamp that its event had when it was made.
+
+  [[nodiscard]] std::uint32_t stamp(Index index) const { return tags_[index].stamp; }
+  /// For an event that is booked in a free slot. It shows that there is only the slot to prefetch.
+  [[nodiscard]] std::uint32_t booked_stamp(Index index) const { return stamp(index); }
+  [[nodiscard]] static bool was_booked(const Entry& entry) { return (entry.stamp & live_bit) == 0; }
+  /// What the stamp will be after `activate`, and after `set_moved`.
+  [[nodiscard]] std::uint32_t first_stamp(Index index) const { return stamp(index) | live_bit; }
+  [[nodiscard]] std::uint32_t moved_stamp(Index index) const { return stamp(index) | moved_bit; }
+  /// Notes that the event has been rescheduled, so that it may have left entries behind.
+  void set_moved(Index index) { tags_[index].stamp |= moved_bit; }
+  [[nodiscard]] bool was_moved(Index index) const { return (stamp(index) & moved_bit) != 0; }
+  /// Whether an entry still stands for its event. Mostly that can be told without the slot.
+  [[nodiscard]] ORRERY_INLINE bool is_current(const Entry& entry) const {
+    return (entry.stamp | live_bit) == stamp(entry.target) &&
+           ((entry.stamp & moved_bit) == 0 || slots_[entry.target].order == entry.order);
+  }
+  ORRERY_INLINE void prefetch(Index index) const {
+    support::prefetch(&slots_[index]);
+    support::prefetch(&tags_[index]);
+  }
+
+  // A slot's life. Only `next_free` and `take` can fail.
+
+  [[nodiscard]] bool has_free() const { return first_free_ != 0; }
+  /// The slot that will be taken next.
+  ORRERY_INLINE Index next_free() {
     if (!has_free()) [[unlikely]] {
       grow();
     }
-    const Index index = take_free();
-    tags_[index] |= state;
+    return first_free_;
+  }
+  /// The caller fills in every field of the slot.
+  Index take() {
+    const Index index = next_free();
+    first_free_ = tags_[index].clock;
     return index;
   }
+  ORRERY_INLINE void activate(Index index, Index clock) {
+    ORRERY_ASSERT(!live(index), "a slot that is activated was only taken");
+    tags_[index] = {first_stamp(index), clock};
+    ++live_count_;
+  }
+  /// Both at once, given `next_free` and its `booked_stamp`.
+  ORRERY_INLINE Slot& take_live(Index index, std::uint32_t stamp, Index clock) {
+    ORRERY_ASSERT(index == first_free_ && stamp == booked_stamp(index), "the next slot is taken");
+    Tag& tag = tags_[index];
+    first_free_ = tag.clock;
+    tag = {stamp | live_bit, clock};
+    ++live_count_;
+    return slots_[index];
+  }
+  /// Makes the pid and the queue entry stale.
+  ORRERY_INLINE void end(Index index) {
+    ORRERY_ASSERT(live(index), "an event ends once");
+    tags_[index].stamp = (stamp(index) | state_mask) + 1;
+    --live_count_;
+  }
+  /// Frees a slot that is taken or ended. Its callback must be destroyed and its hooks taken.
+  ORRERY_INLINE void give_back(Index index, Slot& slot) {
+    ORRERY_ASSERT(!live(index), "a slot that is given back has no live event");
+    const NameId name = slot.has_extra() ? drop_extra(slot) : slot.link;
+    add_free(index);
+    names_.release(name);
+  }
+  /// Both at once, for an event that `Slot::ends_quietly`.
+  ORRERY_INLINE void end_quietly(Index index, const Slot& slot) {
+    ORRERY_ASSERT(slot.ends_quietly(), "an event that ends quietly has nothing to tell or destroy");
+    const NameId name = slot.link;
+    end(index);
+    add_free(index);
+    names_.release(name);
+  }
 
-  /// Makes the pid and the queue entry stale. The callback stays until `give_back`.
-  void end(Index index) {
-    tags_[index] = Tag::ended(tags_[index]);
-    slots_[index].order = no_order;
-    ++set_aside_;
-  }
-  void give_back(Index index) {
-    slots_[index].ops = nullptr;
-    slots_[index].stride = 0;
-    --set_aside_;
-    add_free(index, tags_[index]);
-  }
-  /// Both at once, for an event with nothing to destroy, whose tag is `tag`.
-  ORRERY_INLINE void discard(Index index, std::uint32_t tag) {
-    tags_[index] = Tag::ended(tag);
-    add_free(index, Tag::ended(tag));
-  }
+  // The parts of an event.
 
-  [[nodiscard]] Extra& extra(Index extra_index) const { return extras_[extra_index]; }
-  [[nodiscard]] Extra& extra(const Slot& slot) const { return extras_[extra_index(slot)]; }
-  [[nodiscard]] static Index extra_index(const Slot& slot) { return slot.link & ~Slot::extra_flag; }
-  [[nodiscard]] Index clock_of(const Slot& slot) const {
-    return slot.has_extra() ? extra(slot).facts.clock : slot.link;
+  [[nodiscard]] ORRERY_INLINE Extra& extra(const Slot& slot) const {
+    ORRERY_ASSERT(slot.has_extra(), "an event whose extra is read has one");
+    return extras_[slot.link & ~Slot::extra_bit];
   }
-  /// Of an event that has an `Extra`.
-  [[nodiscard]] Progress progress(const Slot& slot) const;
-  /// Ends an event's stride, if it has one. Call it before changing its time or its facts.
-  ORRERY_INLINE void break_stride(Slot& slot) const {
-    if (slot.stride == 0) return;
-    extra(slot).facts.progress = progress(slot);
-    slot.stride = 0;
+  [[nodiscard]] ORRERY_INLINE Extra* find_extra(const Slot& slot) const {
+    return slot.has_extra() ? &extra(slot) : nullptr;
   }
   /// Gives the event an `Extra` if it has none.
   Extra& ensure_extra(Slot& slot);
-  Index take_extra() { return extras_.take(); }
-  /// The extra's hook must have been taken.
-  void give_back_extra(Index extra_index);
 
-  void set_hook(Extra& owner, const CancelHook& hook);
-  /// Empty if there was none.
-  CancelHook take_hook(Extra& owner);
-
-  /// For a load: forgets every event, none of which may need a destructor or have a hook, and makes
-  /// `count` slots. Each but the first must then be given to `restore`.
-  void reset(Index count);
-  /// Vacant slots are used in the reverse of the order in which they are restored.
-  void restore(Pid pid, Tag::State state);
-
- private:
-  void grow();
-  ORRERY_INLINE void add_free(Index index, std::uint32_t tag) {
-    if (tag == Tag::make(retired_generation, Tag::vacant)) [[unlikely]] {
-      ++set_aside_;
-    } else {
-      free_[free_count_++] = index;
-    }
+  /// The name that it was given, if any.
+  [[nodiscard]] NameId own_name(const Slot& slot) const {
+    return slot.has_extra() ? extra(slot).name : slot.link;
+  }
+  /// That, or else its kind's.
+  [[nodiscard]] NameId name(const Slot& slot) const {
+    const NameId own = own_name(slot);
+    return own == no_name && slot.kind() != nullptr ? slot.kind()->name : own;
   }
 
-  Table<Slot> slots_;
-  std::vector<std::uint32_t> tags_;
-  /// A stack with room for every slot.
-  std::vector<Index> free_;
-  std::size_t free_count_ = 0;
-  /// Slots neither live nor free: the first, the retired, and those that await `give_back`.
-  std::size_t set_aside_ = 0;
-  Pool<Extra> extras_;
-  Pool<CancelHook> hooks_;
+  /// A zero byte follows it.
+  [[nodiscard]] ORRERY_INLINE std::string_view payload(const Slot& slot) const {
+    if (slot.payload_size == Slot::long_payload) [[unlikely]] {
+      return long_payloads_[extra(slot).long_payload];
+    }
+    return {slot.storage.data(), slot.payload_size};
+  }
+  /// For an event of a kind. The new bytes may be part of the old.
+  void set_payload(Slot& slot, std::string_view payload);
+
+  // For saving and loading.
+
+  /// The free slots, in the order in which they will be used.
+  [[nodiscard]] std::vector<Index> free_slots() const;
+  /// Forgets every event, none of which may need a destructor or have a hook. Then it has a taken
+  /// slot for each of `taken`, and a free one for each of `free`, to be used in that order.
+  /// Together they must name each slot from 1 up once.
+  void reset(std::span<const Pid> taken, std::span<const Pid> free);
+
+  /// `ended` is the number of slots that wait to be given back.
+  void validate(std::size_t ended, support::Validation& check) const;
+
+ private:
+  /// Tags lie together, apart from the slots, so that many entries can be checked quickly.
+  struct Tag {
+    /// The generation, above the bits of state.
+    std::uint32_t stamp = 0;
+    /// The event's clock; for a free slot, the next free one.
+    Index clock = 0;
+  };
+  static constexpr unsigned state_bits = 2;
+  static constexpr std::uint32_t live_bit = 1;
+  static constexpr std::uint32_t moved_bit = 2;
+  static constexpr std::uint32_t state_mask = live_bit | moved_bit;
+
+  ORRERY_INLINE void add_free(Index index) {
+    if (stamp(index) == retired_generation << state_bits) [[unlikely]] {
+      return;
+    }
+    tags_[index].clock = first_free_;
+    first_free_ = index;
+  }
+  void grow();
+  void resize(Index size);
+  /// Returns the name that it had.
+  NameId drop_extra(Slot& slot);
+
+  Index first_free_ = 0;
+  std::size_t live_count_ = 0;
+  std::vector<Tag> tags_;
+  support::Table<Slot, 128> slots_;
+  support::Pool<Extra> extras_;
+  support::Pool<std::string> long_payloads_;
+  Names& names_;
 };
 
 }  // namespace orrery::core

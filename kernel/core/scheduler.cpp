@@ -1,9 +1,15 @@
 #include "orrery/scheduler.h"
 
+#include <algorithm>
 #include <exception>
 #include <ostream>
 
+#include "core/cancel.h"
 #include "core/engine.h"
+#include "core/event_changes.h"
+#include "core/misuse.h"
+#include "core/queries.h"
+#include "core/run.h"
 #include "orrery/observer.h"
 #include "orrery/section.h"
 #include "support/text.h"
@@ -14,19 +20,27 @@ using core::Engine;
 
 namespace {
 
-ORRERY_NOINLINE bool cancel_in_full(const Clock& root, Pid pid) {
-  Engine* const engine = Engine::of(root);
-  return engine != nullptr &&
-         (engine->try_cancel(pid) || engine->cancel(pid, CancelReason::cancelled));
+bool require_name(Engine& engine, std::string_view call, std::string_view name) {
+  return (!name.empty() && name.size() <= max_name_bytes) ||
+         engine.refuse(absl::StatusCode::kInvalidArgument, call,
+                       support::cat("a name must have 1 to ", max_name_bytes, " bytes"));
 }
 
 }  // namespace
 
 Observer::Observer(Scheduler& world) : root_(world.root()) {
-  if (Engine* const engine = Engine::of(root_)) engine->add_observer(*this);
+  if (Engine* const engine = Engine::to_ask(world)) {
+    engine->reporter.add(*this);
+    engine->attention = true;
+  }
 }
 
-Observer::~Observer() { Engine::forget(root_, *this); }
+Observer::~Observer() {
+  Engine* const engine = Engine::behind(root_);
+  if (engine == nullptr) return;
+  core::require_own_thread(root_, "an Observer was destroyed");
+  engine->reporter.remove(*this);
+}
 
 Section::~Section() = default;
 
@@ -36,7 +50,7 @@ Scheduler::Scheduler() : Scheduler(SchedulerOptions()) {}
 
 Scheduler::Scheduler(SchedulerOptions options)
     : engine_(std::make_unique<Engine>(*this, std::move(options))),
-      root_(detail::Anchor(engine_.get()), engine_->clocks().root().pid()) {}
+      root_(engine_->handle(core::root_pid)) {}
 
 Scheduler::~Scheduler() {
   if (engine_->busy()) {
@@ -45,25 +59,24 @@ Scheduler::~Scheduler() {
         "the run returns"));
     std::terminate();
   }
-  // The destructors of captures may still call in, and find every handle stale.
-  root_.anchor_.cut();
+  // This makes the pointer null first, so the destructors of captures may still call in.
   engine_.reset();
 }
 
 Time Scheduler::now() const {
-  const Engine* const engine = Engine::of(root_);
+  const Engine* const engine = Engine::to_ask(*this);
   return engine == nullptr ? Time::zero() : engine->now();
 }
 
 RunResult Scheduler::run_until(Deadline time, const RunOptions& options) {
-  Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? RunResult() : engine->run_until(time.time(), options);
+  Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? RunResult() : core::run_until(*engine, time.time(), options);
 }
 
 RunResult Scheduler::run_for(Deadline duration, const RunOptions& options) {
-  Engine* const engine = Engine::of(root_);
+  Engine* const engine = Engine::to_ask(*this);
   if (engine == nullptr) return {};
-  return engine->run_until(later(engine->now(), duration.time()), options);
+  return core::run_until(*engine, later(engine->now(), duration.time()), options);
 }
 
 RunResult Scheduler::run(const RunOptions& options) { return run_until(never, options); }
@@ -71,117 +84,174 @@ RunResult Scheduler::run(const RunOptions& options) { return run_until(never, op
 bool Scheduler::step() { return run({.budget = 1}).events == 1; }
 
 void Scheduler::stop() {
-  if (Engine* const engine = Engine::of(root_)) engine->stop();
+  if (Engine* const engine = Engine::to_ask(*this)) {
+    engine->stop_requested = engine->attention = true;
+  }
+}
+
+bool Scheduler::defer(absl::AnyInvocable<void()> work) {
+  Engine* const engine = Engine::to_ask(*this);
+  return engine != nullptr && core::defer(*engine, std::move(work));
 }
 
 std::optional<Time> Scheduler::next_due() const {
-  Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? std::nullopt : engine->next_due();
+  Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? std::nullopt : core::next_due(*engine);
 }
 
 std::size_t Scheduler::pending() const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? 0 : engine->pending();
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? 0 : core::pending(*engine);
 }
 
 bool Scheduler::cancel(Pid pid) {
-  Engine* const engine = Engine::quickly_of(root_);
-  return (engine != nullptr && engine->try_cancel(pid)) || cancel_in_full(root_, pid);
+  Engine* const engine = Engine::to_change(*this, "cancel");
+  return engine != nullptr && core::cancel(*engine, pid);
 }
 
 bool Scheduler::cancel(Pid pid, CancelReason reason) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->cancel(pid, reason);
+  Engine* const engine = Engine::to_change(*this, "cancel");
+  return engine != nullptr && core::cancel(*engine, pid, reason);
 }
 
 bool Scheduler::reschedule(Pid pid, Duration delay, RescheduleOptions options) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->reschedule(pid, delay.time(), false, options);
+  Engine* const engine = Engine::to_change(*this, "reschedule");
+  return engine != nullptr &&
+         core::reschedule(*engine, pid, delay.time(), detail::Counted::from_now, options);
 }
 
 bool Scheduler::reschedule_at(Pid pid, Duration time, RescheduleOptions options) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->reschedule(pid, time.time(), true, options);
+  Engine* const engine = Engine::to_change(*this, "reschedule");
+  return engine != nullptr &&
+         core::reschedule(*engine, pid, time.time(), detail::Counted::from_zero, options);
 }
 
 bool Scheduler::set_period(Pid pid, Duration period) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->set_period(pid, period.time());
+  Engine* const engine = Engine::to_change(*this, "set_period");
+  return engine != nullptr && core::set_period(*engine, pid, period.time());
+}
+
+bool Scheduler::set_calls_left(Pid pid, std::optional<std::int64_t> count) {
+  Engine* const engine = Engine::to_change(*this, "set_calls_left");
+  return engine != nullptr && core::set_calls_left(*engine, pid, count);
+}
+
+bool Scheduler::set_payload(Pid pid, std::string_view payload) {
+  Engine* const engine = Engine::to_change(*this, "set_payload");
+  return engine != nullptr && core::set_payload(*engine, pid, payload, std::nullopt);
+}
+
+bool Scheduler::set_payload(Pid pid, const PackedKind& work) {
+  Engine* const engine = Engine::to_change(*this, "set_payload");
+  return engine != nullptr &&
+         core::set_payload(*engine, pid, work.view().payload, work.view().name);
 }
 
 bool Scheduler::release(Pid pid) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->release(pid);
+  Engine* const engine = Engine::to_change(*this, "release");
+  return engine != nullptr && core::release(*engine, pid);
 }
 
 std::optional<Time> Scheduler::remaining(Pid pid) const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? std::nullopt : engine->remaining(pid);
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? std::nullopt : core::remaining(*engine, pid);
 }
 
 std::string Scheduler::name(Pid pid) const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? std::string() : std::string(engine->name(pid));
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? std::string() : std::string(core::name(*engine, pid));
 }
 
 std::optional<EventInfo> Scheduler::info(Pid pid) const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? std::nullopt : engine->info(pid);
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? std::nullopt : core::info(*engine, pid);
+}
+
+std::optional<Kind> Scheduler::work_of(Pid pid) const {
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? std::nullopt : core::work_of(*engine, pid);
+}
+
+std::optional<std::string> Scheduler::payload(Pid pid) const {
+  const std::optional<Kind> work = work_of(pid);
+  return work ? std::optional(std::string(work->payload)) : std::nullopt;
 }
 
 Clock Scheduler::find_clock(Pid pid) const {
-  Engine* const engine = Engine::of(root_);
-  return engine == nullptr || engine->clocks().find(pid) == nullptr ? Clock() : engine->handle(pid);
+  const Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr || engine->clocks.find(pid) == nullptr ? Clock() : engine->handle(pid);
 }
 
 Clock Scheduler::find_clock(std::string_view name) const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? Clock() : find_clock(engine->find_clock(name));
+  Engine* const engine = Engine::to_ask(*this);
+  return engine == nullptr ? Clock() : find_clock(core::find_clock(*engine, name));
 }
 
-bool Scheduler::add_kind(std::string_view name, absl::AnyInvocable<void(Event&)> handler,
+bool Scheduler::add_kind(std::string_view name, const detail::WorkRef& handler,
                          KindOptions options) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr &&
-         engine->add_kind({std::string(name), std::move(handler), std::move(options)});
+  Engine* const engine = Engine::to_change(*this, "define_kind");
+  if (engine == nullptr || !require_name(*engine, "define_kind", name)) return false;
+  if (handler.ops() == nullptr || options.if_missed > IfMissed::freeze) {
+    return engine->refuse(absl::StatusCode::kInvalidArgument, "define_kind",
+                          handler.ops() == nullptr ? "the handler is null"
+                                                   : "if_missed is not one of the four choices");
+  }
+  if (engine->kinds.find(name) != nullptr) {
+    return engine->refuse(absl::StatusCode::kAlreadyExists, "define_kind",
+                          support::cat("the kind ", support::quote(name), " is already defined"));
+  }
+  engine->kinds.add(name, handler, std::move(options));
+  return true;
 }
 
 std::optional<KindOptions> Scheduler::find_kind(std::string_view name) const {
-  const Engine* const engine = Engine::of(root_);
-  return engine == nullptr ? std::nullopt : engine->find_kind(name);
+  const Engine* const engine = Engine::to_ask(*this);
+  const core::KindRecord* const kind = engine == nullptr ? nullptr : engine->kinds.find(name);
+  return kind == nullptr ? std::nullopt : std::optional(kind->options);
 }
 
 bool Scheduler::remove_kind(std::string_view name) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->remove_kind(name);
+  Engine* const engine = Engine::to_change(*this, "remove_kind");
+  return engine != nullptr && core::remove_kind(*engine, name);
 }
 
 absl::Status Scheduler::input(const Input& input) {
-  Engine* const engine = Engine::of(root_);
-  if (engine == nullptr)
-    return absl::FailedPreconditionError("this thread may not use the scheduler");
-  return engine->input(input);
+  Engine* const engine = Engine::to_ask(*this);
+  if (engine != nullptr) return core::input(*engine, input);
+  return absl::FailedPreconditionError("this thread may not use the scheduler");
 }
 
 void Scheduler::set_error_handler(ErrorHandler handler) {
-  if (Engine* const engine = Engine::of(root_)) engine->set_error_handler(std::move(handler));
+  if (Engine* const engine = Engine::to_ask(*this)) {
+    engine->reporter.set_error_handler(std::move(handler));
+  }
 }
 
 void Scheduler::report(const absl::Status& error) {
-  if (Engine* const engine = Engine::of(root_)) engine->report(error);
+  if (Engine* const engine = Engine::to_ask(*this)) engine->reporter.report(error);
 }
 
 bool Scheduler::add_section(std::string_view name, Section& section) {
-  Engine* const engine = Engine::of(root_);
-  return engine != nullptr && engine->add_section(name, section);
+  Engine* const engine = Engine::to_change(*this, "add_section");
+  if (engine == nullptr || !require_name(*engine, "add_section", name)) return false;
+  if (std::ranges::any_of(engine->sections,
+                          [&](const auto& named) { return named.first == name; })) {
+    return engine->refuse(
+        absl::StatusCode::kAlreadyExists, "add_section",
+        support::cat("this scheduler already has a section named ", support::quote(name)));
+  }
+  engine->sections.emplace_back(name, &section);
+  return true;
 }
 
 void Scheduler::remove_section(Section& section) {
-  if (Engine* const engine = Engine::of(root_)) engine->remove_section(section);
+  if (Engine* const engine = Engine::to_ask(*this)) {
+    std::erase_if(engine->sections, [&](const auto& named) { return named.second == &section; });
+  }
 }
 
 void Scheduler::confine_to(std::thread::id thread) {
-  if (Engine* const engine = Engine::of(root_)) engine->confine_to(thread);
+  if (Engine* const engine = Engine::to_ask(*this)) engine->confine_to(thread);
 }
 
 }  // namespace orrery

@@ -27,16 +27,22 @@ struct Timebase {
 
   [[nodiscard]] bool frozen() const { return stopped || numerator == 0; }
   [[nodiscard]] Rate rate() const { return {numerator, denominator}; }
+  [[nodiscard]] bool has_rate(Rate other) const {
+    return other.numerator() * denominator == other.denominator() * numerator;
+  }
 
   /// The clock's exact time, rounded down, at a parent time since the last change.
   [[nodiscard]] Time local_at(Time parent) const {
     if (frozen()) return local_origin;
+    if (numerator == denominator) return later(local_origin, parent - parent_origin);
     return advance(local_origin, progress(parent), denominator);
   }
 
   /// The first parent time since the last change at which the clock has reached `local`.
   [[nodiscard]] ORRERY_INLINE Time reaches(Time local) const {
-    if (local == never || frozen()) return never;
+    if (local == never || stopped) return never;
+    if (numerator == denominator) return later(parent_origin, local - local_origin);
+    if (numerator == 0) return never;
     if (local <= local_origin) return parent_origin;
     // Round up: rounding down would run the event before its clock has reached it.
     const absl::uint128 needed = product(local - local_origin, denominator) - remainder;

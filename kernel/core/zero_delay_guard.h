@@ -1,6 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "orrery/time.h"
@@ -29,9 +34,9 @@ class ZeroDelayGuard {
   /// if it has none in this instant.
   bool admit(Member& parent, Time instant) {
     enter(instant);
-    if (parent.family < first_) {
-      parent = {first_ + sizes_.size(), true};
+    if (parent.family - first_ >= sizes_.size()) {
       sizes_.push_back(1);
+      parent = {first_ + sizes_.size() - 1, true};
     }
     if (parent.founder) return limit_ > 0;
     std::uint32_t& size = sizes_[parent.family - first_];
@@ -46,6 +51,16 @@ class ZeroDelayGuard {
     enter(instant);
     if (jumps_ >= limit_) return false;
     ++jumps_;
+    return true;
+  }
+
+  /// Whether a refusal is news. A tree that has reached the limit is refused at each of its million
+  /// leaves, so a family is reported once for each of its first few names. Jumps are family 0.
+  bool is_news(std::uint64_t family, std::string_view name) {
+    constexpr std::size_t most_names = 8;
+    std::vector<std::string>& names = refused_[family];
+    if (names.size() == most_names || std::ranges::count(names, name) > 0) return false;
+    names.emplace_back(name);
     return true;
   }
 
@@ -64,6 +79,7 @@ class ZeroDelayGuard {
     instant_ = instant;
     first_ = 1;
     sizes_ = saved.sizes;
+    refused_.clear();
     jumps_ = saved.jumps;
   }
 
@@ -73,6 +89,7 @@ class ZeroDelayGuard {
     instant_ = instant;
     first_ += sizes_.size();
     sizes_.clear();
+    refused_.clear();
     jumps_ = 0;
   }
 
@@ -82,6 +99,8 @@ class ZeroDelayGuard {
   /// The number of the instant's first family; lower ones are over.
   std::uint64_t first_ = 1;
   std::vector<std::uint32_t> sizes_;
+  /// The names that have been reported in this instant, by family.
+  std::map<std::uint64_t, std::vector<std::string>> refused_;
 };
 
 }  // namespace orrery::core

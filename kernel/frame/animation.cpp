@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "core/port.h"
 #include "orrery/scheduler.h"
 #include "support/text.h"
 
@@ -167,24 +168,19 @@ Pid Animation::on_change(const Clock& clock, Duration start,
   auto call = [animation = *this, elapsed, shown = frame_at(elapsed(clock.now())),
                callback = std::move(callback)](Event& event) mutable {
     const Time now = elapsed(event.now());
-    // Rearmed first, so that the callback can cancel it.
+    // First, so that the callback finds it at its next time, or over.
     if (const Time next = animation.next_change(now); next != never) {
       event.rearm(now < Time::zero() ? later(next, -now) : next - now);
     } else {
-      event.scheduler().cancel(event.pid(), CancelReason::discarded);
+      core::port::finish(event);
     }
     const std::int64_t id = animation.frame_at(now);
     if (std::exchange(shown, id) != id) callback(id);
   };
   const Time due = later(start.time(), first);
-  // Skipped downtime would cancel a one-shot event. This one goes on a microsecond after it.
-  return clock.every(Time(1), std::move(call),
-                     {.name = options.name,
-                      .priority = options.priority,
-                      .first = due == never ? never : due - clock.now(),
-                      .if_exists = options.if_exists,
-                      .transient = options.transient,
-                      .on_cancel = options.on_cancel});
+  EventOptions self_armed = options;
+  self_armed.self_armed = true;
+  return clock.at(due, std::move(call), self_armed);
 }
 
 }  // namespace orrery

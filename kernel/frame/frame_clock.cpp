@@ -8,8 +8,10 @@
 #include <absl/status/statusor.h>
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
+#include "core/port.h"
 #include "orrery/scheduler.h"
 #include "support/nearest_rate.h"
 #include "support/text.h"
@@ -82,60 +84,75 @@ absl::Status FrameClockOptions::check() const {
   return stretched_rate(*this, stretch).status();
 }
 
-struct FrameClock::State {
-  /// How the stretched clock goes with the outer one while its rate stays the same.
+struct FrameClock::State final : core::ClockOwner {
+  /// How the stretched clock went with the outer one until a change.
   struct Course {
-    Time outer{};
-    Time stretched{};
-    Rate rate;
-
-    /// The stretched time at a later outer time. Rounding can leave it a microsecond short.
-    [[nodiscard]] Time at(Time time) const {
-      return later(stretched, support::scale(time - outer, rate));
-    }
+    core::Timebase timebase;
+    /// The outer time of that change.
+    Time until;
   };
+
+  State(FrameClockOptions given, Clock outer_clock, Clock pacer_clock)
+      : options(std::move(given)),
+        outer(std::move(outer_clock)),
+        pacer(std::move(pacer_clock)),
+        latest{.time = options.start.time()} {}
 
   FrameClockOptions options;
   Clock outer;
   Clock pacer;
   Clock stretched;
-  /// The latest step that had a callback, and the course that it was on.
+  /// The latest step that had a callback.
   FrameStep latest;
-  Course course;
+  /// The courses that steps which are overdue were on, oldest first.
+  std::deque<Course> past;
   std::int64_t callbacks = 0;
   /// The last step that was due while there were none.
   std::int64_t unheard = 0;
   /// No fewer than the callbacks that have yet to finish the latest step or an idle turn.
   std::int64_t unfinished = 0;
 
-  /// Moves `course` on to the outer time `time`, unless the rate changed after that: the clocks
-  /// know only the present rate, and an overdue step belongs to the one before.
-  void follow(Time time) {
-    const Course present{time, outer.convert(time, stretched),
-                         stretched.paused() ? 0 : stretched.rate()};
-    if (present.rate != course.rate) {
-      const Clock root = outer.scheduler()->root();
-      const Time now = root.convert(root.now(), outer);
-      const Time lead = present.stretched - course.at(time);
-      const Time lead_now = outer.convert(now, stretched) - course.at(now);
-      // The two courses cross where the rate changed.
-      if (lead < Time(0) ? lead_now >= Time(0) : lead > Time(1) && lead_now <= Time(1)) return;
+  void on_clock_changed(const core::Timebase& before, const core::Timebase& after,
+                        Time now) override {
+    if (stretched.parent() != outer || !pacer.alive()) {
+      past.clear();
+      return;
     }
-    course = present;
+    // A step's length is counted from the step before, also if that had no callback.
+    const std::int64_t due = outer.convert(now, pacer) / pacer_period;
+    const std::int64_t first = callbacks == 0 ? due : std::max(latest.number + 1, unheard);
+    const Time last_step = pacer.convert(due * pacer_period, outer);
+    // A course is kept only if such a step fell in it.
+    if (first <= due &&
+        (past.empty() || (past.back().until <= last_step && past.back().until < now))) {
+      if (callbacks == 0) past.clear();
+      past.push_back({before, now});
+    }
+    // A jump lengthens the next step, however overdue that is.
+    const Time jump = after.local_origin - before.local_at(now);
+    for (Course& course : past) {
+      course.timebase.local_origin = later(course.timebase.local_origin, jump);
+    }
   }
 
-  /// The stretched time of the step that the pacer has at `due`.
+  /// The stretched time of the step that the pacer has at `due`. No earlier one is asked for again.
   Time time_of(Time due) {
     if (!stretched.alive()) return latest.time;
     const Time time = pacer.convert(due, outer);
-    follow(time);
+    while (!past.empty() && past.front().until <= time) past.pop_front();
+    Time reading = outer.convert(time, stretched);
+    Rate rate = stretched.paused() ? 0 : stretched.rate();
+    if (!past.empty()) {
+      const core::Timebase& then = past.front().timebase;
+      reading = then.project_local(time);
+      rate = then.stopped ? 0 : then.rate();
+    }
     // A step that falls between two microseconds runs at the later one. Take off what the stretched
     // clock gains in that wait, or a fixed step at 60 Hz would not have a fixed length.
     const std::int64_t parts = options.frequency.numerator();
-    const std::int64_t past = due.count() % parts * options.frequency.denominator() % parts;
-    const Rate rate = course.rate;
-    const Time gain((parts - past) % parts * rate.numerator() / (parts * rate.denominator()));
-    return std::max(course.at(time) - gain, latest.time);
+    const std::int64_t excess = due.count() % parts * options.frequency.denominator() % parts;
+    const Time gain((parts - excess) % parts * rate.numerator() / (parts * rate.denominator()));
+    return std::max(reading - gain, latest.time);
   }
 
   /// The step that `event` is a call of. Its first callback fixes it for the rest.
@@ -176,14 +193,12 @@ FrameClock::FrameClock(const Clock& parent, const FrameClockOptions& options) {
     if (Scheduler* const world = outer.scheduler()) world->cancel(outer.pid());
     return;
   }
-  const Clock stretched =
-      outer.add_clock({.rate = *stretched_rate(options, options.stretch), .start = options.start});
-  state_ = std::make_shared<State>(State{options,
-                                         outer,
-                                         pacer,
-                                         stretched,
-                                         {.time = options.start.time()},
-                                         {outer.now(), stretched.now(), stretched.rate()}});
+  state_ = std::make_shared<State>(options, outer, pacer);
+  // Its hook keeps the owner for as long as the clock lasts.
+  state_->stretched = outer.add_clock({.rate = *stretched_rate(options, options.stretch),
+                                       .start = options.start,
+                                       .on_end = [state = state_](const Ending& /*ending*/) {}});
+  core::port::set_owner(state_->stretched, state_.get());
 }
 
 Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,
@@ -197,11 +212,15 @@ Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,
   if (!pacer.alive()) return pacer.after(Time::zero(), [] {});
   // Queued for the next step at once, it would get ahead of the callbacks that have yet to finish
   // this one. So it takes an idle turn behind them.
-  const bool wait_in_line = state_->admit();
-  auto leave = [owner = state_](State* /*state*/) { --owner->callbacks; };
+  // A copy, since the hook of a callback that this replaces may destroy the handle.
+  const std::shared_ptr<State> state = state_;
+  const bool wait_in_line = state->admit();
+  auto leave = [state, own = options.on_end](const Ending& ending) {
+    --state->callbacks;
+    if (own) own(ending);
+  };
   const Time first = step_after(pacer.now());
-  auto call = [state = std::unique_ptr<State, decltype(leave)>(state_.get(), leave), first,
-               callback = std::move(callback)](Event& event) mutable {
+  auto call = [state, first, callback = std::move(callback)](Event& event) mutable {
     if (event.now() < first || event.now() % pacer_period != Time::zero()) {
       event.scheduler().reschedule_at(event.pid(), step_after(event.now()));
     } else {
@@ -209,12 +228,21 @@ Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,
     }
     state->unfinished = std::max<std::int64_t>(state->unfinished - 1, 0);
   };
-  return pacer.every(pacer_period, std::move(call),
-                     {.name = options.name,
-                      .priority = options.priority,
-                      .first = wait_in_line ? Time::zero() : first - pacer.now(),
-                      .if_exists = options.if_exists,
-                      .on_cancel = options.on_cancel});
+  const Pid kept = options.if_exists == IfExists::add || options.if_exists == IfExists::replace
+                       ? Pid()
+                       : pacer.find(options.name);
+  const Pid pid = pacer.every(pacer_period, std::move(call),
+                              {.name = options.name,
+                               .priority = options.priority,
+                               .first = wait_in_line ? Time::zero() : first - pacer.now(),
+                               .if_exists = options.if_exists,
+                               .on_cancel = options.on_cancel,
+                               .on_end = std::move(leave),
+                               .if_throws = options.if_throws,
+                               .if_missed = options.if_missed});
+  // No event was made, so none will end.
+  if (!pid || pid == kept) --state->callbacks;
+  return pid;
 }
 
 bool FrameClock::set_stretch(Rate stretch) const {
@@ -226,8 +254,9 @@ bool FrameClock::set_stretch(Rate stretch) const {
     refuse(stretched, "set_stretch", rate.status());
     return false;
   }
+  if (!stretched.set_rate(*rate)) return false;
   state_->options.stretch = stretch;
-  return stretched.set_rate(*rate);
+  return true;
 }
 
 Rate FrameClock::stretch() const { return clock().alive() ? state_->options.stretch : 0; }

@@ -1,8 +1,8 @@
 #include <utility>
 
+#include "core/misuse.h"
 #include "orrery/bytes.h"
 #include "orrery/random.h"
-#include "support/misuse.h"
 
 namespace orrery {
 namespace {
@@ -17,12 +17,12 @@ RandomStreams::RandomStreams(Scheduler& world, std::uint64_t seed)
 }
 
 RandomStreams::~RandomStreams() {
-  support::require_own_thread(root_, "a RandomStreams was destroyed");
+  core::require_own_thread(root_, "a RandomStreams was destroyed");
   if (Scheduler* const world = root_.scheduler()) world->remove_section(*this);
 }
 
 Random& RandomStreams::operator[](std::string_view name) {
-  support::require_own_thread(root_, "a RandomStreams was used");
+  core::require_own_thread(root_, "a RandomStreams was used");
   const auto found = streams_.find(name);
   if (found != streams_.end()) return found->second;
   return streams_.emplace(name, Random(seed_, name)).first->second;

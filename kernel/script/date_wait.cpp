@@ -13,25 +13,6 @@ constexpr std::string_view ended = "cannot wait for the date: the game clock has
 
 }  // namespace
 
-/// The schedule's callback. It learns of a cancel by being destroyed, since no hook is called when
-/// a `GameClock` is.
-class DateWait::Listener {
- public:
-  explicit Listener(std::shared_ptr<DateWait*> wait) : wait_(std::move(wait)) {}
-  Listener(Listener&&) noexcept = default;
-  Listener& operator=(Listener&&) = delete;
-  ~Listener() {
-    if (wait_ != nullptr && *wait_ != nullptr && (*wait_)->pid_) (*wait_)->on_cancelled();
-  }
-
-  void operator()(const Date& date) const {
-    if (*wait_ != nullptr) (*wait_)->arrive(date);
-  }
-
- private:
-  std::shared_ptr<DateWait*> wait_;
-};
-
 DateWait::DateWait(GameClock& game, When when)
     : game_(&game), clock_(game.clock()), when_(std::move(when)) {}
 
@@ -53,7 +34,15 @@ void DateWait::begin() {
   }
   listener_ = std::make_shared<DateWait*>(this);
   // Whether a save may go ahead is for the script's own event to say.
-  pid_ = game_->on(when_, Listener(listener_), {.name = "orrery.until", .transient = true});
+  pid_ = game_->on(when_,
+                   [wait = listener_](const Date& date) {
+                     if (*wait != nullptr) (*wait)->arrive(date);
+                   },
+                   {.name = "orrery.until",
+                    .transient = true,
+                    .on_end = [wait = listener_](const Ending& /*ending*/) {
+                      if (*wait != nullptr) (*wait)->on_cancelled();
+                    }});
   if (!pid_) fail("cannot wait for the date: its schedule was refused");
 }
 

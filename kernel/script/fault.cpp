@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "core/misuse.h"
 #include "orrery/scheduler.h"
 #include "orrery/script.h"
-#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery {
@@ -20,7 +20,7 @@ namespace detail {
 void throw_broken(std::string_view why) { throw BrokenWait(why); }
 
 Fault::~Fault() {
-  if (!unseen_.ok()) support::report(clock_.scheduler(), unseen_);
+  if (!unseen_.ok()) core::report(clock_.scheduler(), unseen_);
 }
 
 void Fault::deliver() {

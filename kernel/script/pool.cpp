@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/misuse.h"
 #include "orrery/detail/process.h"
-#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery::detail {
@@ -32,11 +32,11 @@ std::int64_t Pool::available(const Side& side) const {
 }
 
 std::int64_t Pool::spare_amount() const {
-  return !support::refuse_other_thread(clock_) && open() && out_.waiting == 0 ? available(out_) : 0;
+  return !core::refuse_other_thread(clock_) && open() && out_.waiting == 0 ? available(out_) : 0;
 }
 
 std::int64_t Pool::spare_room() const {
-  return !support::refuse_other_thread(clock_) && open() && in_.waiting == 0 ? available(in_) : 0;
+  return !core::refuse_other_thread(clock_) && open() && in_.waiting == 0 ? available(in_) : 0;
 }
 
 void Pool::add(std::int64_t change) {

@@ -3,20 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/misuse.h"
+#include "core/port.h"
 #include "orrery/scheduler.h"
 #include "orrery/script.h"
 #include "script/fault.h"
 #include "support/builtins.h"
-#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery::detail {
 namespace {
 
-// A script's event is continuous, since a one-shot event cannot be cancelled while it runs. Every
-// step sets its own next time, so the period matters only when the core overrules that: after a
-// refused zero delay, and after skipped downtime. The next step is then the first one possible.
-constexpr Time period{1};
+/// When a step is refused as one too many for its instant, the next is the first that is possible.
+constexpr Time next_instant{1};
 
 absl::Status refusal(const ScriptOptions& options, std::string_view why) {
   const std::string name = options.name.empty() ? "" : " " + support::quote(options.name);
@@ -25,7 +24,7 @@ absl::Status refusal(const ScriptOptions& options, std::string_view why) {
 
 }  // namespace
 
-/// The event's capture.
+/// The event's capture, which owns the frames: they go with it, also when the scheduler does.
 class Process::Callback : public Prefetching {
  public:
   explicit Callback(std::shared_ptr<Process> process) : process_(std::move(process)) {}
@@ -58,18 +57,18 @@ bool Process::start(const Clock& clock, Frame* frame, const ScriptOptions& optio
   top_ = frame;
   Callback callback(share());
   if (frame == nullptr) {
-    support::report(clock.scheduler(), refusal(options, "the script is empty: it was moved from"));
+    core::report(clock.scheduler(), refusal(options, "the script is empty: it was moved from"));
   } else if (!clock.alive()) {
-    support::report(clock.scheduler(),
-                    refusal(options, clock ? "the clock has ended" : "the clock is null"));
+    core::report(clock.scheduler(),
+                 refusal(options, clock ? "the clock has ended" : "the clock is null"));
   } else {
     frame->process = this;
     clock_ = clock;
-    pid_ = clock.every(period, std::move(callback),
+    pid_ = clock.after(Time::zero(), std::move(callback),
                        {.name = options.name,
                         .priority = options.priority,
-                        .first = Time::zero(),
-                        .transient = options.transient});
+                        .transient = options.transient,
+                        .self_armed = true});
   }
   return static_cast<bool>(pid_);
 }
@@ -78,9 +77,9 @@ bool Process::start(const Actor& actor, Frame* frame, const ScriptOptions& optio
   if (const Clock clock = actor.clock()) return start(clock, frame, options);
   top_ = frame;
   unwind();
-  support::report(actor.scheduler(),
-                  refusal(options, actor ? support::cat("there is no actor ", actor.id())
-                                         : "the actor is null"));
+  core::report(actor.scheduler(),
+               refusal(options, actor ? support::cat("there is no actor ", actor.id())
+                                      : "the actor is null"));
   return false;
 }
 
@@ -176,7 +175,7 @@ bool Process::settle(Event& event) {
 
 // An abandoned branch is parked until its parent ends it: what it took would be lost with it.
 bool Process::may_go_on(Event& event) const {
-  if (!event.scheduler().remaining(pid_)) return false;
+  if (!core::port::is_live(event.scheduler(), pid_)) return false;
   if (abandoned_) event.rearm(never);
   return !abandoned_;
 }
@@ -201,11 +200,12 @@ void Process::expire_timeouts(Time time) {
 ORRERY_INLINE void Process::rearm(Event& event, Time delay) {
   if (!event.rearm(delay)) [[unlikely]] {
     woken_ = refused_ = true;
+    event.rearm(next_instant);
   }
 }
 
 void Process::wake() {
-  support::require_own_thread(clock_, "something that a script waits for was changed");
+  core::require_own_thread(clock_, "something that a script waits for was changed");
   Scheduler* const world = clock_.scheduler();
   if (running_ || woken_ || outcome_ || world == nullptr) return;
   // A refusal runs the error handler, which may destroy this process.
@@ -215,7 +215,7 @@ void Process::wake() {
     refused_ = false;
   } else {
     // Cancelling it now would pass its grant down the line, and each heir would be refused in turn.
-    world->reschedule(pid, period);
+    world->reschedule(pid, next_instant);
   }
 }
 
@@ -235,7 +235,7 @@ void Process::throw_fault() {
 
 bool Process::interrupt(std::string_view reason) {
   const Scheduler* const world = clock_.scheduler();
-  if (world == nullptr || outcome_ || !world->remaining(pid_)) return false;
+  if (world == nullptr || outcome_ || !core::port::is_live(*world, pid_)) return false;
   raise(std::make_shared<Fault>(std::make_exception_ptr(Interrupted(reason))));
   return true;
 }

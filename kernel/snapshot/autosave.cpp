@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/misuse.h"
 #include "orrery/snapshot.h"
-#include "support/misuse.h"
 #include "support/text.h"
 
 namespace orrery {
@@ -25,7 +25,7 @@ class Autosave::State {
   }
 
   void stop() {
-    support::require_own_thread(root_, "an Autosave was destroyed");
+    core::require_may_change(root_, "an Autosave was destroyed");
     if (Scheduler* const world = root_.scheduler()) world->cancel(timer_);
     {
       const std::scoped_lock lock(mutex_);

@@ -86,9 +86,11 @@ template <class Io, class Saved>
 void clock_layout(Io& io, Saved& clock) {
   io.fields(clock.pid, clock.parent, clock.name);
   io.kind(clock.kind);
-  io.fields(clock.payload, clock.parent_origin, clock.local_origin, clock.numerator,
-            clock.denominator, clock.remainder, clock.check_every, clock.check_phase,
-            clock.already_run, clock.stopped, clock.paused, clock.end_when_drained, clock.drained);
+  auto& timebase = clock.timebase;
+  io.fields(clock.payload, timebase.parent_origin, timebase.local_origin, timebase.numerator,
+            timebase.denominator, timebase.remainder, clock.checks.every, clock.checks.phase,
+            clock.already_run, timebase.stopped, clock.paused, clock.end_when_drained,
+            clock.drained);
 }
 constexpr std::size_t least_clock_bytes = 17;
 
@@ -103,8 +105,8 @@ void event_layout(Io& io, Saved& event) {
 }
 constexpr std::size_t least_event_bytes = 11;
 
-template <class Io, class Saved>
-void layout(Io& io, Saved& snapshot) {
+template <class Io, class Saved, class Sections>
+void layout(Io& io, Saved& snapshot, Sections& sections) {
   auto& image = snapshot.image;
   const auto plain = [&](auto& value) { io.fields(value); };
   io.fields(image.now);
@@ -118,8 +120,38 @@ void layout(Io& io, Saved& snapshot) {
     io.list(image.family_sizes, 1, plain);
     io.fields(image.jumps);
   }
-  io.list(snapshot.sections, 2, [&](auto& section) { io.fields(section.first, section.second); });
+  io.list(sections, 2, [&](auto& section) { io.fields(section.first, section.second); });
   io.fields(snapshot.data);
+}
+
+// The events' choices are a section, so that a world which makes none has no bytes for them.
+constexpr std::string_view choices_section = "orrery.events";
+constexpr std::uint32_t choices_version = 1;
+using ChoicesByPosition = std::vector<std::pair<std::size_t, EventImage::Choices>>;
+
+std::string encode_choices(const Image& image) {
+  ChoicesByPosition made;
+  for (std::size_t at = 0; at < image.events.size(); ++at) {
+    const EventImage::Choices& choices = image.events[at].choices;
+    if (choices != EventImage::Choices()) made.emplace_back(at, choices);
+  }
+  return made.empty() ? std::string() : pack(choices_version, made);
+}
+
+absl::Status decode_choices(std::string_view bytes, Image& image) {
+  ByteReader in(bytes);
+  if (std::uint32_t version = 0; in.read(version) && version != choices_version) {
+    return absl::UnimplementedError("it needs a newer Orrery");
+  }
+  ChoicesByPosition made;
+  in.read(made);
+  if (absl::Status status = in.finish(); !status.ok()) return status;
+  for (const auto& [at, choices] : made) {
+    if (at >= image.events.size())
+      return absl::DataLossError("it names an event that is not there");
+    image.events[at].choices = choices;
+  }
+  return absl::OkStatus();
 }
 
 Contents contents_of(bool whole) { return whole ? Contents::world : Contents::subtree; }
@@ -127,8 +159,12 @@ Contents contents_of(bool whole) { return whole ? Contents::world : Contents::su
 }  // namespace
 
 std::string encode(const Snapshot& snapshot) {
+  auto sections = snapshot.sections;
+  const std::string choices = encode_choices(snapshot.image);
+  if (!choices.empty()) sections.emplace_back(choices_section, choices);
+  std::ranges::sort(sections);
   Writing writing;
-  layout(writing, snapshot);
+  layout(writing, snapshot, sections);
   return support::seal(contents_of(snapshot.image.whole), writing.bytes());
 }
 
@@ -138,13 +174,21 @@ absl::StatusOr<Snapshot> decode(std::string_view bytes, bool whole) {
   Snapshot snapshot;
   snapshot.image.whole = whole;
   Reading reading(*body);
-  layout(reading, snapshot);
+  layout(reading, snapshot, snapshot.sections);
   if (const absl::Status status = reading.finish(); !status.ok()) {
     return support::with_context("the file is malformed", status);
   }
   const auto disordered = [](const auto& one, const auto& next) { return one.first >= next.first; };
   if (std::ranges::adjacent_find(snapshot.sections, disordered) != snapshot.sections.end()) {
     return absl::DataLossError("the file is malformed: its sections are out of order");
+  }
+  const auto choices = std::ranges::find(snapshot.sections, choices_section,
+                                         [](const auto& section) { return section.first; });
+  if (choices != snapshot.sections.end()) {
+    if (const absl::Status status = decode_choices(choices->second, snapshot.image); !status.ok()) {
+      return support::with_context("section " + support::quote(choices_section), status);
+    }
+    snapshot.sections.erase(choices);
   }
   return snapshot;
 }

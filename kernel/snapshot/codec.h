@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "core/image.h"
+#include "snapshot/image.h"
 
 namespace orrery::snapshot {
 
 struct Snapshot {
-  core::Image image;
+  Image image;
   /// Names and bytes, in the order of the names.
   std::vector<std::pair<std::string_view, std::string_view>> sections;
   std::string_view data;

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/image.h"
+#include "core/cancel.h"
+#include "core/engine.h"
 #include "orrery/snapshot.h"
 #include "snapshot/codec.h"
+#include "snapshot/image.h"
 #include "snapshot/members.h"
 #include "support/text.h"
 
@@ -16,9 +18,8 @@ using support::quote;
 /// One load or import: everything that can fail comes first, and changes nothing.
 class Loader {
  public:
-  Loader(Scheduler& world, core::Archivist archivist, snapshot::Snapshot contents,
-         const LoadOptions& options)
-      : world_(world), archivist_(archivist), contents_(std::move(contents)), options_(options) {}
+  Loader(core::Engine& engine, Pid parent, snapshot::Snapshot contents, const LoadOptions& options)
+      : engine_(engine), parent_(parent), contents_(std::move(contents)), options_(options) {}
 
   absl::Status prepare() {
     absl::Status status = examine();
@@ -35,7 +36,7 @@ class Loader {
     const std::string_view stand_in = unknown_kinds_.empty() ? "" : *unknown_kinds_.front();
     for (std::string_view* const kind : unknown_kinds_) *kind = stand_in;
     if (!stand_in.empty()) world_.define_kind(stand_in, [] {});
-    const auto pids = archivist_.install(contents_.image);
+    const auto pids = install(engine_, parent_, contents_.image);
     loaded_.pids.insert(pids.begin(), pids.end());
     const Section::PidMap new_pid = [this](Pid saved) {
       if (contents_.image.whole) return members_.contains(saved) ? saved : Pid();
@@ -43,8 +44,12 @@ class Loader {
       return found == loaded_.pids.end() ? Pid() : found->second;
     };
     for (Section::Commit& section : commits_) section(new_pid);
-    for (const core::ClockImage& clock : contents_.image.clocks) {
-      if (clock.drained) archivist_.end_drained(new_pid(clock.pid));
+    for (const snapshot::ClockImage& clock : contents_.image.clocks) {
+      // It ends only now that the sections are there to be told.
+      if (!clock.drained) continue;
+      engine_.endings.reserve(0);
+      end_if_drained(engine_, new_pid(clock.pid));
+      engine_.endings.finalize();
     }
     for (const Pid event : doomed_) world_.cancel(new_pid(event));
     if (!stand_in.empty()) world_.remove_kind(stand_in);
@@ -60,7 +65,7 @@ class Loader {
     doomed_.clear();
     commits_.clear();
     loaded_.dropped.clear();
-    absl::Status status = archivist_.check(contents_.image);
+    absl::Status status = check(engine_, parent_, contents_.image);
     if (status.ok()) status = find_unknown_kinds();
     return status.ok() ? prepare_sections() : status;
   }
@@ -74,7 +79,7 @@ class Loader {
 
   template <class Saved>
   absl::Status check_kind(Saved& saved, std::string_view noun) {
-    if (world_.find_kind(saved.kind)) return absl::OkStatus();
+    if (engine_.kinds.find(saved.kind) != nullptr) return absl::OkStatus();
     if (saved.kind.empty()) return absl::DataLossError("an event has no kind");
     unknown_kinds_.push_back(&saved.kind);
     doomed_.push_back(saved.pid);
@@ -88,11 +93,11 @@ class Loader {
     // The root has no kind, whatever a file says.
     const std::span clocks =
         std::span(contents_.image.clocks).subspan(contents_.image.whole ? 1 : 0);
-    for (core::ClockImage& clock : clocks) {
+    for (snapshot::ClockImage& clock : clocks) {
       if (status.ok() && !clock.kind.empty())
         status = check_kind(clock, "everything on the clock ");
     }
-    for (core::EventImage& event : contents_.image.events) {
+    for (snapshot::EventImage& event : contents_.image.events) {
       if (status.ok()) status = check_kind(event, "the event ");
     }
     return status;
@@ -108,7 +113,8 @@ class Loader {
                               }};
     std::map<std::string_view, std::string_view> unread(contents_.sections.begin(),
                                                         contents_.sections.end());
-    for (const auto& [name, section] : archivist_.sections()) {
+    // A copy, since a section is the game's code.
+    for (const auto& [name, section] : std::vector(engine_.sections)) {
       const auto saved = unread.extract(name);
       if (saved.empty() && !scope.whole) continue;
       absl::StatusOr<Section::Commit> commit =
@@ -123,8 +129,9 @@ class Loader {
     return status;
   }
 
-  Scheduler& world_;
-  core::Archivist archivist_;
+  core::Engine& engine_;
+  Scheduler& world_ = engine_.scheduler();
+  Pid parent_;
   snapshot::Snapshot contents_;
   const LoadOptions& options_;
   snapshot::Members members_{contents_.image};
@@ -140,15 +147,15 @@ absl::StatusOr<Loaded> load_beneath(const Clock& clock, std::string_view bytes, 
   const auto failed = [whole](const absl::Status& status) {
     return support::with_context(whole ? "cannot load" : "cannot import", status);
   };
-  const absl::StatusOr<core::Archivist> archivist = core::Archivist::of(clock);
-  if (!archivist.ok()) return failed(archivist.status());
+  const absl::StatusOr<core::Engine*> engine = snapshot::engine_of(clock);
+  if (!engine.ok()) return failed(engine.status());
   if (bytes.size() > max_snapshot_bytes) {
     return failed(absl::ResourceExhaustedError(
         cat("there are ", bytes.size(), " bytes, but the limit is ", max_snapshot_bytes)));
   }
   absl::StatusOr<snapshot::Snapshot> contents = snapshot::decode(bytes, whole);
   if (!contents.ok()) return failed(contents.status());
-  Loader loader(*clock.scheduler(), *archivist, *std::move(contents), options);
+  Loader loader(**engine, clock.pid(), *std::move(contents), options);
   if (const absl::Status status = loader.prepare(); !status.ok()) return failed(status);
   return std::move(loader).commit();
 }

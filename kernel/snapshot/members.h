@@ -5,15 +5,15 @@
 #include <cstddef>
 #include <optional>
 
-#include "core/image.h"
 #include "orrery/section.h"
+#include "snapshot/image.h"
 
 namespace orrery::snapshot {
 
 /// Finds an image's clocks and events by pid. It builds its index only if a section asks.
 class Members {
  public:
-  explicit Members(const core::Image& image) : image_(&image) {}
+  explicit Members(const Image& image) : image_(&image) {}
 
   bool contains(Pid pid) { return positions().contains(pid); }
 
@@ -23,14 +23,14 @@ class Members {
     if (found == positions().end()) return std::nullopt;
     const std::size_t at = found->second;
     if (at < image_->clocks.size()) {
-      const core::ClockImage& clock = image_->clocks[at];
+      const ClockImage& clock = image_->clocks[at];
       return LoadScope::Item{.is_clock = true,
                              .parent = at == 0 ? Pid() : image_->clocks[clock.parent].pid,
                              .name = clock.name,
                              .kind = clock.kind,
                              .payload = clock.payload};
     }
-    const core::EventImage& event = image_->events[at - image_->clocks.size()];
+    const EventImage& event = image_->events[at - image_->clocks.size()];
     return LoadScope::Item{.parent = image_->clocks[event.clock].pid,
                            .name = event.name,
                            .kind = event.kind,
@@ -46,13 +46,13 @@ class Members {
     if (positions_.empty()) {
       positions_.reserve(image_->clocks.size() + image_->events.size());
       const auto add = [this](Pid pid) { positions_.try_emplace(pid, positions_.size()); };
-      for (const core::ClockImage& clock : image_->clocks) add(clock.pid);
-      for (const core::EventImage& event : image_->events) add(event.pid);
+      for (const ClockImage& clock : image_->clocks) add(clock.pid);
+      for (const EventImage& event : image_->events) add(event.pid);
     }
     return positions_;
   }
 
-  const core::Image* image_;
+  const Image* image_;
   Positions positions_;
 };
 

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/image.h"
+#include "core/engine.h"
 #include "orrery/snapshot.h"
 #include "snapshot/codec.h"
+#include "snapshot/image.h"
 #include "snapshot/members.h"
 #include "support/os.h"
 #include "support/text.h"
@@ -12,20 +13,20 @@ namespace orrery {
 namespace {
 
 absl::StatusOr<std::string> save_beneath(const Clock& top, const SaveOptions& options) {
-  const absl::StatusOr<core::Archivist> archivist = core::Archivist::of(top);
-  if (!archivist.ok()) return archivist.status();
-  absl::StatusOr<core::Image> image = archivist->capture();
+  const absl::StatusOr<core::Engine*> engine = snapshot::engine_of(top);
+  if (!engine.ok()) return engine.status();
+  absl::StatusOr<snapshot::Image> image = snapshot::capture(**engine, top.pid());
   if (!image.ok()) return image.status();
   snapshot::Snapshot contents{*std::move(image), {}, options.data};
 
   std::vector<Pid> clocks;
   clocks.reserve(contents.image.clocks.size());
-  for (const core::ClockImage& clock : contents.image.clocks) clocks.push_back(clock.pid);
+  for (const snapshot::ClockImage& clock : contents.image.clocks) clocks.push_back(clock.pid);
   snapshot::Members members(contents.image);
   const SaveScope scope{contents.image.whole, clocks,
                         [&](Pid pid) { return members.contains(pid); }};
 
-  auto sections = archivist->sections();
+  auto sections = (*engine)->sections;
   std::ranges::sort(sections);
   std::deque<std::string> section_bytes;
   for (const auto& [name, section] : sections) {

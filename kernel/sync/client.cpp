@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
+#include "core/misuse.h"
 #include "orrery/scheduler.h"
 #include "orrery/sync.h"
-#include "support/misuse.h"
 #include "support/text.h"
 #include "sync/arithmetic.h"
 #include "sync/estimator.h"
@@ -73,7 +73,7 @@ class SyncClient::State {
   }
 
   void end() const {
-    support::require_own_thread(root_, "a SyncClient was destroyed");
+    core::require_may_change(root_, "a SyncClient was destroyed");
     if (Scheduler* const scheduler = root_.scheduler())
       scheduler->cancel(outer_.pid(), CancelReason::discarded);
   }

@@ -36,9 +36,8 @@ void Prober::start(std::function<void()> on_due) {
     if (in_burst) --burst_left_;
     event.rearm(gap());
   };
-  // Skipped downtime would cancel a one-shot event. This one goes on a microsecond after it.
-  event_ = clock_.every(Time(1), std::move(probe),
-                        {.name = "orrery.sync.request", .first = Time::zero()});
+  event_ = clock_.after(Time::zero(), std::move(probe),
+                        {.name = "orrery.sync.request", .self_armed = true});
 }
 
 Request Prober::open(Time sent, Time time) {

@@ -86,17 +86,15 @@ void Steering::close_in(const Target& target) {
   } else {
     clock_.set_rate(rate);
   }
-  const auto arrive = [this](Event& event) {
-    event.scheduler().cancel(event.pid());
+  const auto arrive = [this] {
     // A lead over a stopped server does not end.
     if (cruise_ != 0) waiting_ = false;
     if (clock_.alive()) clock_.set_rate(cruise_);
   };
   parent_.scheduler()->cancel(arrival_);
   if (clock_.rate() != cruise_) {
-    // Continuous, so that skipped downtime only delays it.
-    const Time delay = arrival == never ? never : arrival - parent_.now();
-    arrival_ = parent_.every(Time(1), arrive, {.name = "orrery.sync.slew", .first = delay});
+    // Self-armed, so that skipped downtime only delays it.
+    arrival_ = parent_.at(arrival, arrive, {.name = "orrery.sync.slew", .self_armed = true});
   }
 }
 

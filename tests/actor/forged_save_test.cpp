@@ -35,7 +35,7 @@ class ForgedActor : public ActorsTest {
   template <class Change>
   absl::Status load_with_event(Pid pid, const Change& change) {
     return load_changed([&](snapshot::Snapshot& contents) {
-      change(*std::ranges::find(contents.image.events, pid, &core::EventImage::pid));
+      change(*std::ranges::find(contents.image.events, pid, &snapshot::EventImage::pid));
     });
   }
 
@@ -80,8 +80,9 @@ TEST_F(ForgedActor, ClocksOrStagesThatNameAnythingElseAreRefused) {
 
 TEST_F(ForgedActor, ACommandWhoseEventIsAnotherActorsOrRepeatsIsRefused) {
   const std::string other = pack(ActorId{'B'});
-  expect_refused(load_with_event(command, [&](core::EventImage& event) { event.payload = other; }));
-  expect_refused(load_with_event(command, [](core::EventImage& event) { event.period = 1s; }));
+  expect_refused(
+      load_with_event(command, [&](snapshot::EventImage& event) { event.payload = other; }));
+  expect_refused(load_with_event(command, [](snapshot::EventImage& event) { event.period = 1s; }));
 }
 
 TEST_F(ForgedActor, ASaveAfterItsWatchWasCancelledLoads) {

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "core/entry.h"
+#include "core/ids.h"
 #include "fuzz/numbers.h"
 #include "fuzz/tame_world.h"
 #include "fuzz/target.h"
@@ -77,7 +77,7 @@ void carry_on(TameWorld& tame, const File& file) {
   tame.inspect();
   const std::string bytes = saved(tame);
   // A file may start on the last sequence number that a load takes, which no game lives to reach.
-  if (snapshot::decode(bytes, true).value().image.sequences_issued > core::sequence_mask / 2)
+  if (snapshot::decode(bytes, true).value().image.sequences_issued > queue::sequence_mask / 2)
     return;
   require_ok(load(tame.world, bytes).status(), "what was saved can be loaded");
   tame.play(3);

@@ -1,6 +1,8 @@
 // Frame clocks and animations.
 
 #include <cmath>
+#include <cstdint>
+#include <utility>
 
 #include "orrery/animation.h"
 #include "released/operations.h"
@@ -37,8 +39,10 @@ void add_step_callback(Program& p) {
   const int id = ++p.last_id;
   const EventOptions options{
       .name = p.dice.pick({"", "step"}), .priority = p.priority(), .on_cancel = pick_hook(p, true)};
-  const auto callback = [&p, id](const FrameStep& step) {
-    p.called("on_step", id, step.pid, step.number, step.time, step.length);
+  const auto callback = [&p, id, last = std::int64_t{-1}](const FrameStep& step) mutable {
+    // The first release guessed the time of a step that had no callback, and so the next's length.
+    const bool follows = std::exchange(last, step.number) == step.number - 1;
+    p.called("on_step", id, step.pid, step.number, step.time, follows ? step.length : Time());
     if (p.dice.one_in(20)) cancel_event(p, step.pid);
     p.maybe_throw();
   };

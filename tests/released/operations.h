@@ -14,6 +14,8 @@ namespace orrery::released {
 
 inline constexpr std::array<std::string_view, 4> kind_names{"plain", "hooked", "bookkeeper",
                                                             "spare"};
+/// No program looks for this name. The first release did not always find the event of an input.
+inline constexpr std::string_view input_kind = "sent";
 
 Menu event_operations();
 void define_kind(Program& p, std::string_view name);

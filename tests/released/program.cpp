@@ -99,6 +99,7 @@ std::unique_ptr<World> Program::replace_world() {
   if (setting.runaway) options.zero_delay_limit = low_zero_delay_limit;
   std::unique_ptr<World> old = std::exchange(world, std::make_unique<World>(std::move(options)));
   for (const std::string_view kind : kind_names) define_kind(*this, kind);
+  define_kind(*this, input_kind);
   if (setting.observed) observe();
   if (setting.has_actors()) open_actors(*this, old == nullptr || !dice.one_in(6));
   if (setting.has_layers()) open_game_clock(*this);

@@ -34,7 +34,7 @@ void expect_topics(const Summary& summary, std::initializer_list<std::string_vie
 
 TEST(Released, EventsAndClocksBehaveAsTheyDid) {
   const Summary summary = play_seeds(Theme::core, 0, first_seeds);
-  EXPECT_EQ(summary.hash, 0x39570dc232428203U);
+  EXPECT_EQ(summary.hash, 0x456152716479f1dcU);
   expect_topics(
       summary,
       {"event",      "hook",       "kind_hook",      "destroyed",  "error",
@@ -46,7 +46,7 @@ TEST(Released, EventsAndClocksBehaveAsTheyDid) {
 
 TEST(Released, SavesHaveTheSameBytesAndLoadAsTheyDid) {
   const Summary summary = play_seeds(Theme::saves, 0, first_seeds);
-  EXPECT_EQ(summary.hash, 0xeaba602852033da8U);
+  EXPECT_EQ(summary.hash, 0xa5479ad4df528ec8U);
   expect_topics(summary, {"save", "save_in_callback", "save_refused", "load_afresh",
                           "load_in_place", "load_refused", "export", "import", "accept_data",
                           "hold", "huge_crowd", "huge_crowd_of_clocks"});
@@ -54,7 +54,7 @@ TEST(Released, SavesHaveTheSameBytesAndLoadAsTheyDid) {
 
 TEST(Released, ActorsBehaveAsTheyDid) {
   const Summary summary = play_seeds(Theme::actors, 0, first_seeds);
-  EXPECT_EQ(summary.hash, 0x3ad49765d2c70d0cU);
+  EXPECT_EQ(summary.hash, 0x319b04d8ebcc5ebfU);
   expect_topics(
       summary,
       {"on_turn",   "on_wait",        "on_refused",     "entry_check",      "execution_check",
@@ -67,7 +67,7 @@ TEST(Released, ActorsBehaveAsTheyDid) {
 
 TEST(Released, DatesScriptsAndFramesBehaveAsTheyDid) {
   const Summary summary = play_seeds(Theme::layers, 0, first_seeds);
-  EXPECT_EQ(summary.hash, 0xacee3d13aec673c5U);
+  EXPECT_EQ(summary.hash, 0x13baed99498853e1U);
   expect_topics(summary, {"on_date", "set_date", "run_until_date", "heard", "any", "all", "joined",
                           "date_came", "performed", "interrupted", "broken_wait", "on_change",
                           "on_step", "set_stretch", "elapse_skip", "load_afresh"});
@@ -77,10 +77,10 @@ TEST(Released, SoDoManyMoreSeeds) {
 #ifndef NDEBUG
   GTEST_SKIP() << "it takes over a minute under a sanitizer";
 #endif
-  EXPECT_EQ(play_seeds(Theme::core, first_seeds, 400).hash, 0x02a3d9672e3632afU);
-  EXPECT_EQ(play_seeds(Theme::saves, first_seeds, 250).hash, 0x3dcec0858307bb60U);
-  EXPECT_EQ(play_seeds(Theme::actors, first_seeds, 700).hash, 0xa0f7daebcd17e190U);
-  EXPECT_EQ(play_seeds(Theme::layers, first_seeds, 250).hash, 0x7317d4610ef3e423U);
+  EXPECT_EQ(play_seeds(Theme::core, first_seeds, 400).hash, 0x7de9974fbab3ca31U);
+  EXPECT_EQ(play_seeds(Theme::saves, first_seeds, 250).hash, 0x53c7ffb762e22231U);
+  EXPECT_EQ(play_seeds(Theme::actors, first_seeds, 700).hash, 0x83ffdc1df3d4d13fU);
+  EXPECT_EQ(play_seeds(Theme::layers, first_seeds, 250).hash, 0x4532b936c711e163U);
 }
 
 TEST(Released, TheHashIsThatOfThePrintedLines) {

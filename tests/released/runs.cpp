@@ -43,7 +43,7 @@ void step_world(Program& p) {
 }
 
 void send_input(Program& p) {
-  const Input input{std::string(pick_kind(p)), p.payload()};
+  const Input input{std::string(p.blunders() ? "undefined" : input_kind), p.payload()};
   p.note("input", p.scheduler().input(input));
 }
 

@@ -1,50 +1,25 @@
 #pragma once
 
-#include <atomic>
-#include <cstddef>
-#include <utility>
-
-#include "orrery/detail/export.h"
+#include <cstdint>
 
 namespace orrery::detail {
 
-/// A shared pointer to an object that it does not keep alive: the object's owner cuts it, and
-/// every handle then finds null. It is half the size of `std::weak_ptr` and needs no lock to use.
-class ORRERY_API Anchor {
- public:
+/// What a handle keeps of the object that it leads to, such as a scheduler: a place in a table that
+/// outlives every object, and which of that place's tenants is meant. Copying one costs nothing.
+struct Anchor {
   constexpr Anchor() = default;
-  explicit Anchor(void* target);
-  Anchor(const Anchor& other) noexcept : box_(other.box_) {
-    if (box_ != nullptr) box_->shares.fetch_add(1, std::memory_order_relaxed);
-  }
-  Anchor(Anchor&& other) noexcept : box_(std::exchange(other.box_, nullptr)) {}
-  Anchor& operator=(Anchor other) noexcept {
-    std::swap(box_, other.box_);
-    return *this;
-  }
-  ~Anchor() {
-    if (box_ != nullptr) drop();
-  }
+  constexpr Anchor(std::uint32_t at, std::uint32_t number) : place(at), tenant(number) {}
+  constexpr Anchor(const Anchor&) = default;
+  constexpr Anchor& operator=(const Anchor&) = default;
+  // Not trivial on purpose. Whether a closure has a destructor can decide which pid is given out
+  // next, and runs that are pinned have closures with handles in them.
+  constexpr ~Anchor() {}  // NOLINT(*-use-equals-default)
 
-  template <class Target>
-  [[nodiscard]] Target* get() const {
-    return box_ == nullptr ? nullptr : static_cast<Target*>(box_->target);
-  }
-
-  void cut() const { box_->target = nullptr; }
-
-  explicit operator bool() const { return box_ != nullptr; }
   friend bool operator==(const Anchor&, const Anchor&) = default;
 
- private:
-  struct Box {
-    void* target;
-    std::atomic<std::size_t> shares;
-  };
-
-  void drop() noexcept;
-
-  Box* box_ = nullptr;
+  std::uint32_t place = 0;
+  /// Zero in a null handle.
+  std::uint32_t tenant = 0;
 };
 
 }  // namespace orrery::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -8,6 +9,7 @@
 
 #include "orrery/event.h"
 #include "orrery/kind.h"
+#include "orrery/typed_kind.h"
 
 namespace orrery::detail {
 
@@ -23,6 +25,11 @@ struct CallbackOps {
   void (*destroy)(void* storage) noexcept;
   /// Null unless the callback is `Prefetching`.
   void (*prefetch)(const void* storage) noexcept;
+  /// A kind's handler, which its events share and `invoke` takes in place of their slots. Null for
+  /// a closure.
+  void* shared;
+  /// Whether its events end without running any of the game's code.
+  bool ends_quietly;
 };
 
 /// The base of a callback whose `prefetch()` starts to load what a call will read.
@@ -62,7 +69,8 @@ void destroy_stored(void* storage) noexcept {
 
 template <class Fn>
 constexpr CallbackOps make_ops() {
-  CallbackOps ops{&invoke_stored<Fn>, nullptr, nullptr};
+  CallbackOps ops{&invoke_stored<Fn>, nullptr, nullptr, nullptr,
+                  std::is_trivially_destructible_v<Fn>};
   if constexpr (!std::is_trivially_destructible_v<Fn>) ops.destroy = &destroy_stored<Fn>;
   if constexpr (std::is_base_of_v<Prefetching, Fn>) {
     ops.prefetch = [](const void* storage) noexcept {
@@ -80,16 +88,14 @@ template <class W, class Fn = std::decay_t<W>>
 concept Bookable =
     Callback<W> && fits_inline<Fn> && std::is_class_v<Fn> && std::is_nothrow_constructible_v<Fn, W>;
 
-/// A queued event whose callback the caller must now build in `storage`. Null if refused.
+/// Whether a time that is given is a delay or a reading of the clock.
+enum class Counted : std::uint8_t { from_now, from_zero };
+
+/// A queued event whose callback the caller must now build in `storage`. Null if the call
+/// needs more than that, which leaves everything as it was.
 struct Booking {
   Pid pid;
   void* storage = nullptr;
-
-  template <Bookable F>
-  Pid fill(F&& callback) const {
-    if (storage != nullptr) ::new (storage) std::decay_t<F>(std::forward<F>(callback));
-    return pid;
-  }
 };
 
 /// Refers to the caller's callback or kind for the length of one call, without knowing its type.
@@ -101,6 +107,8 @@ class WorkRef {
     using Fn = std::decay_t<W>;
     if constexpr (std::is_same_v<Fn, Kind>) {
       kind_ = &work;
+    } else if constexpr (std::is_same_v<Fn, PackedKind>) {
+      packed_ = &work;
     } else if constexpr (std::is_pointer_v<Fn>) {
       const Fn function = work;
       if (function == nullptr) return;
@@ -117,6 +125,7 @@ class WorkRef {
   }
 
   [[nodiscard]] const Kind* kind() const { return kind_; }
+  [[nodiscard]] const PackedKind* packed() const { return packed_; }
   [[nodiscard]] const CallbackOps* ops() const { return ops_; }
 
   /// Copies or moves the callback into a slot, as it was passed.
@@ -135,6 +144,7 @@ class WorkRef {
   }
 
   const Kind* kind_ = nullptr;
+  const PackedKind* packed_ = nullptr;
   const CallbackOps* ops_ = nullptr;
   const void* object_ = nullptr;
   void (*function_)() = nullptr;

@@ -1,0 +1,216 @@
+#include "core/clock_store.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "support/short_text.h"
+
+namespace orrery::core {
+
+ClockStore::ClockStore(Names& names) : names_(names) { reset(1, {}); }
+
+const ClockDetails& ClockStore::details(const ClockNode& clock) const {
+  static const ClockDetails& none = *new ClockDetails;
+  const Index index = links(clock).details;
+  return index == no_index ? none : details_[index];
+}
+
+Index ClockStore::make_details(Checks checks, std::string_view name, const KindRecord* kind,
+                               std::string_view payload) {
+  const Index index = details_.take();
+  ClockDetails& details = details_[index];
+  details.checks = checks;
+  details.kind = kind;
+  try {
+    details.payload.assign(payload);
+    details.name = names_.acquire(name);
+  } catch (...) {
+    give_back_details(index);
+    throw;
+  }
+  return index;
+}
+
+void ClockStore::give_back_details(Index index) {
+  if (index == no_index) return;
+  ClockDetails& old = details_[index];
+  ORRERY_ASSERT(old.hooks == no_index, "a clock's hooks are taken before it is freed");
+  names_.release(std::exchange(old.name, no_name));
+  old.checks = {};
+  old.kind = nullptr;
+  support::recycle(old.payload);
+  details_.give_back(index);
+}
+
+Time ClockStore::exact(const ClockNode& clock) const {
+  if (clock.is_root()) return clock.reading;
+  return clock.timebase.local_at(clock.parent == 0 ? root_->reading : exact(parent_of(clock)));
+}
+
+Time ClockStore::convert(const ClockNode& from, Time time, const ClockNode& to) const {
+  if (time == never || &from == &to) return time;
+  if (within(to, from)) {
+    const Time above = convert(from, time, parent_of(to));
+    return above == never ? never : to.timebase.project_local(above);
+  }
+  const ClockNode& parent = parent_of(from);
+  if (from.timebase.frozen() && time <= exact(from)) return convert(parent, exact(parent), to);
+  return convert(parent, from.timebase.project_parent(time), to);
+}
+
+void ClockStore::move_checks(const ClockNode& clock, Time old_now, Time now) {
+  if (!clock.checked) return;
+  Checks& checks = details_[links(clock).details].checks;
+  checks.align(now, checks.wait(old_now));
+}
+
+int ClockStore::depth(const ClockNode& clock) const {
+  return clock.is_root() ? 0 : 1 + depth(parent_of(clock));
+}
+
+bool ClockStore::within(const ClockNode& inner, const ClockNode& outer) const {
+  return &inner == &outer || (!inner.is_root() && within(parent_of(inner), outer));
+}
+
+bool ClockStore::fits_under(const ClockNode& clock, const ClockNode& parent) {
+  // Heights only ever rise, which keeps a move cheap, so check a refusal against the true one.
+  const int room = max_clock_depth - depth(parent) - 1;
+  return links(clock).height <= room || measure(clock) <= room;
+}
+
+int ClockStore::measure(const ClockNode& clock) {
+  int height = 0;
+  for_each_child(clock, [&](ClockNode& child) { height = std::max(height, 1 + measure(child)); });
+  links(clock).height = static_cast<std::uint8_t>(height);
+  return height;
+}
+
+void ClockStore::grow_to(Index count) {
+  nodes_.reserve(count);
+  links_.reserve(count);
+  while (size() < count) {
+    nodes_.grow();
+    links_.grow();
+  }
+}
+
+ClockNode& ClockStore::add(const ClockNode& parent) {
+  if (first_free_ == no_index) {
+    grow_to(size() + 1);
+    add_free(size() - 1, 0);
+  }
+  const Index index = std::exchange(first_free_, nodes_[first_free_].parent);
+  return add_as(clock_pid(index, generation_of(nodes_[index].pid)), parent);
+}
+
+ClockNode& ClockStore::add_as(Pid pid, const ClockNode& parent) {
+  ClockNode& clock = nodes_[index_of(pid)];
+  ORRERY_ASSERT(!clock.live(), "a clock is added in a free node");
+  clock.pid = pid;
+  link(clock, parent);
+  return clock;
+}
+
+void ClockStore::relink(ClockNode& clock, const ClockNode& parent) {
+  ORRERY_ASSERT(!clock.offered(), "a clock leaves no offer with its old parent");
+  unlink(clock);
+  link(clock, parent);
+}
+
+void ClockStore::remove(ClockNode& clock) {
+  ORRERY_ASSERT(!has_children(clock), "a clock's children end before it");
+  unlink(clock);
+  if (likely_ == &clock) likely_ = root_;
+  links(clock) = {};
+  clock.queue.clear();
+  clock.timebase = {};
+  clock.reading = ClockNode::not_running;
+  clock.head_time = never;
+  clock.offer_order = queue::no_order;
+  clock.checked = clock.end_when_drained = clock.indexed = false;
+  add_free(clock.index(), generation_of(clock.pid) + 1);
+}
+
+void ClockStore::add_free(Index index, std::uint32_t generation) {
+  ClockNode& node = nodes_[index];
+  node.pid = clock_pid(no_index, generation);
+  if (generation != retired_generation) node.parent = std::exchange(first_free_, index);
+}
+
+void ClockStore::link(ClockNode& clock, const ClockNode& parent) {
+  clock.parent = parent.index();
+  ClockLinks& own = links(clock);
+  Index& first = links(parent).first_child;
+  if (first == no_index) {
+    first = own.previous = own.next = clock.index();
+  } else {
+    own.next = first;
+    own.previous = std::exchange(links_[first].previous, clock.index());
+    links_[own.previous].next = clock.index();
+  }
+
+  int height = own.height + 1;
+  for (const ClockNode* above = &parent; !above->is_root(); above = &parent_of(*above), ++height) {
+    std::uint8_t& known = links(*above).height;
+    known = static_cast<std::uint8_t>(std::clamp<int>(height, known, max_clock_depth));
+  }
+}
+
+void ClockStore::unlink(const ClockNode& clock) {
+  const ClockLinks& own = links(clock);
+  Index& first = links_[clock.parent].first_child;
+  if (first == clock.index()) first = own.next == first ? no_index : own.next;
+  links_[own.previous].next = own.next;
+  links_[own.next].previous = own.previous;
+}
+
+std::vector<Index> ClockStore::free_nodes() const {
+  std::vector<Index> free;
+  for (Index at = first_free_; at != no_index; at = nodes_[at].parent) free.push_back(at);
+  return free;
+}
+
+void ClockStore::reset(Index count, std::span<const Pid> free) {
+  for_each_live([this](const ClockNode& clock) { give_back_details(links(clock).details); });
+  nodes_.clear();
+  links_.clear();
+  first_free_ = no_index;
+  grow_to(count);
+  likely_ = root_ = &nodes_[0];
+  root_->pid = root_pid;
+  root_->reading = Time::zero();
+  root_->head_time = ClockNode::withheld;
+  for (const Pid pid : std::views::reverse(free)) add_free(index_of(pid), generation_of(pid));
+}
+
+void ClockStore::validate(support::Validation& check) const {
+  std::size_t reached = 0;
+  const auto visit = [&](const auto& self, const ClockNode& clock, int level) -> int {
+    if (!check.require(++reached <= size() && level <= max_clock_depth, "the clocks form a tree")) {
+      return 0;
+    }
+    int height = 0;
+    for_each_child(clock, [&](const ClockNode& child) {
+      check.require(child.live() && child.parent == clock.index() &&
+                        links_[links(child).next].previous == child.index(),
+                    "a clock's children are live, and know their parent and siblings");
+      height = std::max(height, 1 + self(self, child, level + 1));
+    });
+    const ClockLinks& own = links(clock);
+    check.require(clock.is_root() || own.height >= height, "a clock's height is not too low");
+    check.require(clock.timebase.stopped == (own.paused || own.holds > 0),
+                  "a clock is stopped while it is paused or held, and only then");
+    check.require(clock.checked == (details(clock).checks.every > Time::zero()),
+                  "a clock is marked as checked if it has checks");
+    return height;
+  };
+  visit(visit, root(), 0);
+  for (Index index = 0; index < size(); ++index) {
+    reached += nodes_[index].pid == clock_pid(no_index, retired_generation) ? 1U : 0U;
+  }
+  check.require(reached + free_nodes().size() == size(),
+                "each node is beneath the root, free or retired");
+}
+
+}  // namespace orrery::core

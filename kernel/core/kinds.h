@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/names.h"
+#include "orrery/detail/callback.h"
+#include "orrery/kind.h"
+#include "orrery/typed_kind.h"
+#include "support/builtins.h"
+
+namespace orrery::core {
+
+/// A kind's definition. Its events point to it as a closure's do to their `CallbackOps`, so running
+/// one is the same single call.
+struct KindRecord : detail::CallbackOps {
+  KindRecord(const detail::WorkRef& callback, KindOptions kind_options);
+  KindRecord(const KindRecord&) = delete;
+  KindRecord& operator=(const KindRecord&) = delete;
+  ~KindRecord();
+
+  void call(Event& event) const { invoke(shared, event); }
+
+  alignas(detail::inline_capture_bytes) std::array<std::byte, detail::inline_capture_bytes> handler;
+  void (*destroy_handler)(void* storage) noexcept;
+  NameId name = no_name;
+  /// Its cancel hook is not told any more.
+  bool removed = false;
+  KindOptions options;
+  /// For a kind whose events only pass on to other kinds, as date schedules do: the work behind an
+  /// event, or null.
+  std::function<Input*(Pid)> delegated_work;
+};
+
+/// The kinds that a scheduler has defined.
+class Kinds {
+ public:
+  explicit Kinds(Names& names) : names_(names) {}
+
+  /// These give null if the kind is not defined.
+  [[nodiscard]] ORRERY_INLINE KindRecord* find(std::string_view name) const {
+    const Name* const found = names_.find(name);
+    return found == nullptr ? nullptr : found->kind;
+  }
+  [[nodiscard]] ORRERY_INLINE KindRecord* find(const PackedKind& work) {
+    const std::size_t number = work.name_->number;
+    KindRecord* const known = number < by_number_.size() ? by_number_[number] : nullptr;
+    return known != nullptr ? known : learn(*work.name_);
+  }
+
+  /// The definition of either sort of kind, beside its name and payload. Both are empty for a
+  /// callback.
+  [[nodiscard]] ORRERY_INLINE std::pair<KindRecord*, Kind> find(const detail::WorkRef& work) {
+    if (work.packed() != nullptr) return {find(*work.packed()), work.packed()->view()};
+    if (work.kind() != nullptr) return {find(work.kind()->name), *work.kind()};
+    return {};
+  }
+
+  /// For the end hook of a kind whose events ended because it was removed.
+  [[nodiscard]] const KindRecord* find_even_if_removed(std::string_view name) const;
+
+  [[nodiscard]] std::string_view name_of(const KindRecord* kind) const {
+    return kind == nullptr ? std::string_view() : names_.text(kind->name);
+  }
+
+  /// The name must not be empty, nor that of a kind.
+  KindRecord& add(std::string_view name, const detail::WorkRef& handler, KindOptions options);
+  /// Frees the name for another kind. The handler, which may be running, stays until `sweep`.
+  void remove(KindRecord& kind);
+  /// Destroys removed kinds. They must have no events, and no callback or hook may be running.
+  void sweep() {
+    if (removed_ > 0) destroy_removed();
+  }
+
+  /// Adds its uses of names to `uses`, by id.
+  void validate(std::span<std::uint32_t> uses, support::Validation& check) const;
+
+ private:
+  KindRecord* learn(const detail::KindName& name);
+  void destroy_removed();
+
+  Names& names_;
+  /// By the numbers of typed kinds, as far as they have been used.
+  std::vector<KindRecord*> by_number_;
+  std::vector<std::unique_ptr<KindRecord>> records_;
+  std::size_t removed_ = 0;
+};
+
+}  // namespace orrery::core

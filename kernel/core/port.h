@@ -1,0 +1,61 @@
+#pragma once
+
+// The one private way into the core for the layers above it. All else they do as a game would.
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "core/clock_owner.h"
+#include "orrery/scheduler.h"
+
+namespace orrery::core::port {
+
+/// Makes a layer the owner of a live clock, or with null, nobody.
+void set_owner(const Clock& clock, ClockOwner* owner);
+/// For an owner that is going away: it is not told of the clocks that have ended already.
+void forget_owner(const Scheduler& world, const ClockOwner& owner);
+
+/// Whether the scheduler can be changed now. If not, `call` is refused. A layer asks before it
+/// changes anything of its own.
+[[nodiscard]] bool may_change(const Scheduler& world, const char* call);
+/// The same question, with no report.
+[[nodiscard]] bool is_read_only(const Scheduler& world);
+
+/// Schedules a kind as `Clock::after` or `Clock::at` would, if that reports nothing and calls none
+/// of the game's code. Otherwise it does nothing, and returns null.
+[[nodiscard]] Pid try_schedule(const Scheduler& world, Pid clock, Time when,
+                               detail::Counted counted, const Kind& work) noexcept;
+
+/// All that `Event` tells of the running event but its name, in one call.
+struct Facts {
+  Pid pid;
+  Pid clock;
+  Time now;
+  std::int64_t call;
+  Time elapsed;
+  std::string_view payload;
+};
+[[nodiscard]] Facts facts_of(const Event& event);
+
+/// Whether an event has not ended. It may be in its last call.
+[[nodiscard]] bool is_live(const Scheduler& world, Pid event);
+/// Ends the running event now, as having run its course, so that its callback cannot cancel it.
+void finish(Event& event);
+
+/// For a kind whose events pass on to other kinds with `Event::delegate`: `work_of` gives the work
+/// behind an event, or null, so that its payload can be read and replaced by pid.
+void set_delegated_work(const Scheduler& world, std::string_view kind,
+                        std::function<Input*(Pid)> work_of);
+
+/// Such a kind's end hook passes the ending on to the hooks of the other kind with this.
+void tell_kind(const Scheduler& world, std::string_view kind, const Ending& ending,
+               bool end_hook_only);
+
+/// `handler` is told of the refusals that go unreported for being repeats.
+void set_on_repeated_error(const Scheduler& world, ErrorHandler handler);
+
+/// The first of the core's invariants that is broken, if any. It takes linear time.
+[[nodiscard]] absl::Status validate(const Scheduler& world);
+
+}  // namespace orrery::core::port

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/clock_node.h"
+#include "core/clock_store.h"
+#include "core/event_store.h"
+#include "core/ids.h"
+
+namespace orrery::core {
+
+/// Brings what coming events will read into the cache. It changes no result.
+///
+/// An offer leads to a clock, that to its first entry, and an event to its extra. Each link can be
+/// read only once the one before it has arrived, so the prefetcher keeps a list of *leads*, which
+/// are entries' targets, and now and then takes them all one link further.
+class Prefetcher {
+ public:
+  Prefetcher(const EventStore& events, const ClockStore& clocks)
+      : events_(events), clocks_(clocks) {}
+
+  /// Starts on the entries that a wheel will give soon. Batches matter: a prefetch can hold up the
+  /// processor while it finds the page, and those that are issued together wait together.
+  void fetch(std::span<const Entry, queue::Wheel::batch> coming);
+
+  /// Whether to call `look_ahead`.
+  [[nodiscard]] bool is_worthwhile() const {
+    return clocks_.size() > several && events_.size() >= large_world;
+  }
+  /// Given the clocks that an event was reached through, once they have offered again. In a world
+  /// of many zones no one queue can see far ahead, but a zone's next event is known long before the
+  /// other zones have had their turns.
+  void look_ahead(std::span<ClockNode* const> path);
+
+  /// Drops the leads, before the tables shrink.
+  void forget() {
+    lead_count_ = zone_count_ = 0;
+    earlier_zones_ = {};
+  }
+
+ private:
+  /// From this many events on, a world no longer fits the second-level cache.
+  static constexpr Index large_world = 8192;
+  /// A zone is the highest clock that takes turns with this many others.
+  static constexpr std::size_t several = 8;
+  static constexpr std::size_t zones_in_batch = 4;
+
+  void start(std::uint32_t target);
+  void advance();
+  void fetch_zones();
+
+  const EventStore& events_;
+  const ClockStore& clocks_;
+  std::size_t lead_count_ = 0;
+  std::size_t zone_count_ = 0;
+  /// The zones that have offered since the last batch, and those of that batch.
+  std::array<const ClockNode*, zones_in_batch> zones_{};
+  std::array<const ClockNode*, zones_in_batch> earlier_zones_{};
+  std::array<std::uint32_t, 2 * queue::Wheel::lookahead> leads_{};
+};
+
+}  // namespace orrery::core

@@ -1,0 +1,60 @@
+#include "core/reporter.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/ids.h"
+
+namespace orrery::core {
+
+std::string describe(Pid pid, std::string_view name) {
+  const std::string_view noun = is_clock(pid) ? "clock " : "event ";
+  if (name.empty()) return support::cat(noun, pid.value());
+  return support::cat(noun, support::quote(name), " (pid ", pid.value(), ")");
+}
+
+void Reporter::set_error_handler(ErrorHandler handler) {
+  on_error_ =
+      std::make_shared<const ErrorHandler>(handler ? std::move(handler) : support::print_error);
+}
+
+void Reporter::report(const absl::Status& error) {
+  if (error.ok()) return;
+  ++errors_;
+  // An error made while handling an error is printed, or the two could go on for ever.
+  if (std::exchange(reporting_, true)) {
+    support::print_error(error);
+    return;
+  }
+  const absl::Cleanup done = [this] { reporting_ = false; };
+  tell_each([&](Observer& observer) { observer.on_error(error); });
+  try {
+    (*std::shared_ptr(on_error_))(error);
+  } catch (...) {
+    support::print_error(error);
+    support::print_error(support::exception_status("the error handler"));
+  }
+}
+
+void Reporter::add(Observer& observer) {
+  if (telling_ == 0) std::erase(observers_, nullptr);
+  observers_.push_back(&observer);
+  ++observer_count_;
+}
+
+void Reporter::remove(const Observer& observer) {
+  const auto found = std::ranges::find(observers_, &observer);
+  if (found == observers_.end()) return;
+  *found = nullptr;
+  --observer_count_;
+}
+
+void Reporter::tell(const Change& change) {
+  const bool was_read_only = std::exchange(read_only_, true);
+  tell_each([&](Observer& observer) { observer.on_change(change); });
+  read_only_ = was_read_only;
+}
+
+}  // namespace orrery::core

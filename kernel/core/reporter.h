@@ -1,0 +1,90 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "orrery/observer.h"
+#include "orrery/scheduler.h"
+#include "support/text.h"
+
+namespace orrery::core {
+
+/// As "event 'bomb' (pid 2)".
+std::string describe(Pid pid, std::string_view name);
+
+/// Tells the error handler and the observers what happens. They are the game's code, so call it
+/// only when the tables are consistent.
+class Reporter {
+ public:
+  explicit Reporter(ErrorHandler handler) { set_error_handler(std::move(handler)); }
+
+  // Errors.
+
+  void set_error_handler(ErrorHandler handler);
+  void report(const absl::Status& error);
+  /// For an error that has been reported and has happened again: only `on_repeat` is told.
+  void repeat(const absl::Status& error) const {
+    if (on_repeat_) on_repeat_(error);
+  }
+  /// For a binding, which must give each failed call its reason.
+  void set_on_repeat(ErrorHandler handler) { on_repeat_ = std::move(handler); }
+  [[nodiscard]] std::size_t errors() const { return errors_; }
+
+  // Observers.
+
+  void add(Observer& observer);
+  void remove(const Observer& observer);
+  [[nodiscard]] bool watched() const { return observer_count_ != 0; }
+
+  /// Calls `tell` with each observer, and reports what it throws.
+  template <class Tell>
+  void tell_each(const Tell& tell) {
+    ++telling_;
+    // By index: an observer may add another.
+    for (std::size_t at = 0; at < observers_.size(); ++at) {  // NOLINT(modernize-loop-convert)
+      try {
+        if (observers_[at] != nullptr) tell(*observers_[at]);
+      } catch (...) {
+        report_exception([] { return "an observer"; });
+      }
+    }
+    --telling_;
+  }
+
+  void tell(const Change& change);
+  /// Whether a change is being told of, during which no other may be made.
+  [[nodiscard]] bool read_only() const { return read_only_; }
+  /// Whether the handler or an observer is running.
+  [[nodiscard]] bool busy() const { return reporting_ || telling_ > 0; }
+
+  /// Reports the exception being handled as that of `who()`. If memory has run out, so that no
+  /// message can be made, the error is only counted.
+  template <class Who>
+  void report_exception(const Who& who) noexcept {
+    try {
+      report(support::exception_status(who()));
+    } catch (...) {
+      ++errors_;
+    }
+  }
+
+ private:
+  std::size_t observer_count_ = 0;
+  bool read_only_ = false;
+  bool reporting_ = false;
+  int telling_ = 0;
+  std::size_t errors_ = 0;
+  /// Shared, so that a handler can replace itself.
+  std::shared_ptr<const ErrorHandler> on_error_;
+  ErrorHandler on_repeat_;
+  /// A removed observer leaves a null behind, since the list may be in use.
+  std::vector<Observer*> observers_;
+};
+
+}  // namespace orrery::core

@@ -1,0 +1,209 @@
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+#include "core/queries.h"
+#include "core/state.h"
+#include "snapshot/image.h"
+#include "support/text.h"
+
+namespace orrery::snapshot {
+namespace {
+
+using core::ClockNode;
+using core::Entry;
+using core::Index;
+using core::no_index;
+
+/// The pids that the places of a table will give once only `saved` is in it. The places of what is
+/// left out come first, to be taken again when the game recreates it.
+template <class Saved, class NextPid>
+std::vector<Pid> vacancies(const std::vector<Saved>& saved, Index size,
+                           const std::vector<Index>& free, const NextPid& next_pid) {
+  std::vector<bool> listed(size);
+  for (const Saved& each : saved) listed[core::index_of(each.pid)] = true;
+  for (const Index at : free) listed[at] = true;
+  std::vector<Pid> pids;
+  for (Index at = 1; at < size; ++at) {
+    if (!listed[at]) pids.push_back(next_pid(at));
+  }
+  for (const Index at : free) pids.push_back(next_pid(at));
+  return pids;
+}
+
+class Capture {
+ public:
+  explicit Capture(const core::State& state) : state_(state) {}
+
+  absl::StatusOr<Image> of(const ClockNode& top) && {
+    image_.whole = top.is_root();
+    image_.now = clocks_.exact(top.is_root() ? top : clocks_.parent_of(top));
+    image_.sequences_issued = state_.sequencer.issued;
+    if (image_.whole) image_.events.reserve(events_.live_count());
+    if (owes_a_hook(top)) {
+      return absl::FailedPreconditionError(
+          support::cat(state_.describe_running(),
+                       " has been cancelled, but its cancel hook has yet to run: use defer"));
+    }
+    add_clock(top, 0);
+    if (!status_.ok()) return status_;
+    if (image_.clocks.empty()) return absl::FailedPreconditionError("the clock is transient");
+    add_holds();
+    if (image_.whole) add_bookkeeping();
+    return std::move(image_);
+  }
+
+ private:
+  void refuse(Pid pid, std::string_view what) {
+    status_.Update(absl::FailedPreconditionError(
+        support::cat(core::describe(pid, name(state_, pid)), what,
+                     ", which cannot be saved: use a kind, or mark it transient")));
+  }
+
+  void refuse_hooks(Pid pid, Index hooks) {
+    if (hooks == no_index) return;
+    refuse(pid, state_.hooks[hooks].on_cancel ? " has a closure as its cancel hook"
+                                              : " has a closure as its end hook");
+  }
+
+  // The hook of a running event waits for its callback to return, and no file could hold that.
+  [[nodiscard]] bool owes_a_hook(const ClockNode& top) const {
+    const core::Running& running = state_.running;
+    if (running.slot == nullptr || running.fate != core::Running::Fate::ended || !running.reason) {
+      return false;
+    }
+    const ClockNode* const clock = clocks_.find(running.clock);
+    return state_.endings.has_hook_for(*running.slot, *running.reason) &&
+           !running.slot->traits.transient() &&
+           (top.is_root() || (clock != nullptr && clocks_.within(*clock, top)));
+  }
+
+  void add_clock(const ClockNode& clock, ClockPosition parent) {
+    const core::ClockLinks& links = clocks_.links(clock);
+    const core::ClockDetails& details = clocks_.details(clock);
+    if (links.transient) return;
+    refuse_hooks(clock.pid, details.hooks);
+    const auto position = static_cast<ClockPosition>(image_.clocks.size());
+    image_.clocks.push_back(
+        {.pid = clock.pid,
+         .parent = parent,
+         .name = state_.names.text(details.name),
+         .kind = state_.kinds.name_of(details.kind),
+         .payload = details.payload,
+         .timebase = clock.timebase,
+         .checks = details.checks,
+         // As a load will have it, so that equal worlds give equal bytes.
+         .already_run = std::max(clock.already_run, clock.parent == 0 ? state_.now() : Time()),
+         .paused = links.paused,
+         .end_when_drained = clock.end_when_drained});
+    if (clock.is_root() || links.holds > 0) held_clocks_[clock.pid] = position;
+
+    const std::size_t events_before = image_.events.size();
+    add_events(clock, position);
+    const bool in_use = clock.running() || !entries_.empty() || clocks_.has_children(clock);
+    clocks_.for_each_child(clock, [&](const ClockNode& child) { add_clock(child, position); });
+    const bool left_empty =
+        image_.events.size() == events_before && image_.clocks.size() == position + 1;
+    image_.clocks[position].drained = clock.end_when_drained && in_use && left_empty;
+  }
+
+  // In firing order, so that the bytes do not depend on the queue's insides.
+  void add_events(const ClockNode& clock, ClockPosition position) {
+    state_.offers.list_events(clock, entries_);
+    const core::Running& running = state_.running;
+    if (running.is_open_on(clock) && running.repeats(events_)) {
+      entries_.push_back({later(running.due, events_.extra(*running.slot).period),
+                          state_.sequencer.peek_like(running.slot->order), running.index, 0});
+      ++image_.sequences_issued;
+    }
+    for (const Entry& entry : entries_) add_event(entry, position);
+  }
+
+  void add_event(const Entry& entry, ClockPosition position) {
+    const core::Slot& slot = events_[entry.target];
+    const Pid pid = events_.pid(entry.target);
+    if (slot.traits.transient()) return;
+    if (slot.kind() == nullptr) {
+      refuse(pid, " is a closure");
+      return;
+    }
+    EventImage& saved = image_.events.emplace_back();
+    saved.pid = pid;
+    saved.clock = position;
+    saved.due = entry.time;
+    saved.priority = core::priority_of(entry.order);
+    saved.sequence = entry.order & core::sequence_mask;
+    saved.name = state_.names.text(events_.own_name(slot));
+    saved.kind = state_.kinds.name_of(slot.kind());
+    saved.payload = events_.payload(slot);
+    saved.choices = {slot.traits.self_armed(), slot.traits.if_throws(), slot.traits.if_missed()};
+    if (slot.has_extra()) add_extra(slot, saved);
+  }
+
+  void add_extra(const core::Slot& slot, EventImage& saved) {
+    core::Extra extra = events_.extra(slot);
+    refuse_hooks(saved.pid, extra.hooks);
+    if (extra.continuous()) {
+      if (state_.running.counts_as_call(slot)) extra.count_call(state_.running.due);
+      saved.period = extra.period;
+      saved.previous = extra.previous;
+      saved.calls = extra.calls;
+      saved.count = extra.count == core::endless ? 0 : extra.count;
+      saved.choices.missed = extra.missed;
+    }
+    if (image_.whole && state_.running.leaves_queued(slot)) {
+      saved.family = state_.guard.saved_number(extra.family, image_.now);
+    }
+    if (const ClockNode* const held = state_.holds.held_by(slot)) {
+      holders_.emplace_back(image_.events.size() - 1, held->pid);
+    }
+  }
+
+  // After all the clocks, since an event can have been moved from beneath the one that it holds.
+  // A hold on a clock that is not saved is made again when the event next runs.
+  void add_holds() {
+    for (const auto& [position, clock] : holders_) {
+      const auto held = held_clocks_.find(clock);
+      if (held != held_clocks_.end()) image_.events[position].holds = held->second;
+    }
+  }
+
+  void add_bookkeeping() {
+    image_.shuffle_ties = state_.sequencer.shuffle;
+    core::ZeroDelayGuard::Saved guard = state_.guard.save(image_.now);
+    image_.family_sizes = std::move(guard.sizes);
+    image_.jumps = guard.jumps;
+    image_.next_event_pids =
+        vacancies(image_.events, events_.size(), events_.free_slots(), [&](Index index) {
+          return core::event_pid(
+              index, core::generation_of(events_.pid(index)) + (events_.live(index) ? 1 : 0));
+        });
+    image_.next_clock_pids =
+        vacancies(image_.clocks, clocks_.size(), clocks_.free_nodes(), [&](Index index) {
+          const ClockNode& clock = clocks_[index];
+          return core::clock_pid(index, core::generation_of(clock.pid) + (clock.live() ? 1 : 0));
+        });
+  }
+
+  const core::State& state_;
+  const core::EventStore& events_ = state_.events;
+  const core::ClockStore& clocks_ = state_.clocks;
+  Image image_;
+  absl::Status status_;
+  absl::flat_hash_map<Pid, ClockPosition> held_clocks_;
+  /// Positions among the saved events, and the clocks that they hold.
+  std::vector<std::pair<std::size_t, Pid>> holders_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+absl::StatusOr<Image> capture(const core::State& state, Pid top) {
+  if (state.endings.finalizing()) {
+    return absl::FailedPreconditionError(
+        "a cancel hook or a capture's destructor is running: use defer");
+  }
+  return Capture(state).of(state.clocks[core::index_of(top)]);
+}
+
+}  // namespace orrery::snapshot

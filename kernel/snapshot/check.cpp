@@ -1,0 +1,184 @@
+// A checksum shows that a file is undamaged, not that a scheduler wrote it. These checks are what
+// lets the kernel trust the image.
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+
+#include "core/engine.h"
+#include "core/queries.h"
+#include "snapshot/image.h"
+#include "support/text.h"
+
+namespace orrery::snapshot {
+namespace {
+
+using core::describe;
+using core::is_clock;
+using core::sequence_mask;
+
+absl::Status invalid(Pid pid, std::string_view why) {
+  return absl::DataLossError(support::cat(describe(pid, {}), " ", why));
+}
+
+template <class Saved>
+bool within_limits(const Saved& saved) {
+  return saved.name.size() <= max_name_bytes && saved.kind.size() <= max_name_bytes &&
+         saved.payload.size() <= max_payload_bytes;
+}
+
+/// What is wrong with a clock whose parent reads `parent_now`, or null.
+const char* clock_fault(const ClockImage& clock, Time parent_now) {
+  if (!is_clock(clock.pid)) return "has the pid of an event";
+  if (!within_limits(clock)) return "has too long a name or payload";
+  const core::Timebase& timebase = clock.timebase;
+  if (timebase.numerator > Rate::max_term || timebase.denominator > Rate::max_term ||
+      timebase.remainder >= timebase.denominator) {
+    return "has an impossible rate";
+  }
+  if (std::min({timebase.parent_origin, timebase.local_origin, clock.checks.every,
+                clock.checks.phase, clock.already_run}) < Time::zero()) {
+    return "has a negative time";
+  }
+  if (timebase.parent_origin > parent_now) return "was changed in the future";
+  if (clock.checks.phase >= std::max(clock.checks.every, Time(1))) return "has an impossible check";
+  return nullptr;
+}
+
+absl::Status check_clocks(const Image& image, int depth) {
+  if (image.clocks.empty()) return absl::DataLossError("there is no clock");
+  if (image.whole && image.clocks.front().pid != core::root_pid) {
+    return absl::DataLossError("the first clock is not the root");
+  }
+  std::vector<std::pair<Time, int>> times_and_depths;
+  for (const ClockImage& clock : image.clocks) {
+    const bool first = times_and_depths.empty();
+    if (!first && clock.parent >= times_and_depths.size()) {
+      return invalid(clock.pid, "comes before its parent");
+    }
+    const auto [parent_now, parent_depth] =
+        first ? std::pair(image.now, depth - 1) : times_and_depths[clock.parent];
+    if (const char* fault = clock_fault(clock, parent_now)) return invalid(clock.pid, fault);
+    if (parent_depth >= max_clock_depth) {
+      return absl::ResourceExhaustedError(
+          support::cat("the clocks would be nested more than ", max_clock_depth, " deep"));
+    }
+    const Time now = first && image.whole ? image.now : clock.timebase.local_at(parent_now);
+    times_and_depths.emplace_back(now, parent_depth + 1);
+  }
+  return absl::OkStatus();
+}
+
+const char* event_fault(const Image& image, const EventImage& event) {
+  if (is_clock(event.pid)) return "has the pid of a clock";
+  if (!within_limits(event)) return "has too long a name or payload";
+  if (event.clock >= image.clocks.size() || event.holds.value_or(0) >= image.clocks.size()) {
+    return "refers to no clock";
+  }
+  if (event.priority > Priority::highest || event.sequence > sequence_mask) {
+    return "has an impossible priority or sequence number";
+  }
+  if (std::min({event.due, event.period, event.previous}) < Time::zero() || event.calls < 0 ||
+      event.calls == core::endless || event.count < 0 || event.choices.missed < 0) {
+    return "has a negative time or count";
+  }
+  if (event.choices.if_throws > IfThrows::carry_on || event.choices.if_missed > IfMissed::freeze ||
+      (event.choices.self_armed && event.period != Time::zero())) {
+    return "has an impossible option";
+  }
+  if (event.family > image.family_sizes.size()) return "belongs to no zero-delay chain";
+  if (!image.whole) return nullptr;
+  if (event.clock == 0 && event.due < image.now) return "is due in the root's past";
+  const core::Sequencer sequencer{image.sequences_issued, image.shuffle_ties};
+  return sequencer.has_issued(event.sequence) ? nullptr : "has a sequence number from the future";
+}
+
+/// Whether the live and the vacant pids take each place of a table exactly once.
+template <class Saved>
+bool fill_their_table(const std::vector<Saved>& live, const std::vector<Pid>& vacant, bool clocks) {
+  // Place 0 is the root's, and no event's.
+  std::vector<bool> taken(live.size() + vacant.size() + (clocks ? 0 : 1));
+  taken[0] = !clocks;
+  const auto take = [&](Pid pid, std::uint32_t most_generation) {
+    const core::Index index = core::index_of(pid);
+    const bool fits = is_clock(pid) == clocks && core::generation_of(pid) <= most_generation &&
+                      index < taken.size() && !taken[index];
+    if (fits) taken[index] = true;
+    return fits;
+  };
+  return std::ranges::all_of(
+             live,
+             [&](const Saved& each) { return take(each.pid, core::retired_generation - 1); }) &&
+         std::ranges::all_of(vacant, [&](Pid pid) { return take(pid, core::retired_generation); });
+}
+
+bool pids_differ(const Image& image) {
+  if (image.whole) {
+    return fill_their_table(image.clocks, image.next_clock_pids, true) &&
+           fill_their_table(image.events, image.next_event_pids, false);
+  }
+  absl::flat_hash_set<Pid> seen;
+  const auto fresh = [&](const auto& saved) { return saved.pid && seen.insert(saved.pid).second; };
+  return std::ranges::all_of(image.clocks, fresh) && std::ranges::all_of(image.events, fresh);
+}
+
+/// `depth` is that of the image's first clock.
+absl::Status check_image(const Image& image, int depth) {
+  if (image.now < Time::zero() || (image.whole && image.now == never) ||
+      image.sequences_issued > sequence_mask / 2) {
+    return absl::DataLossError("the time or the count of events is impossible");
+  }
+  if (absl::Status status = check_clocks(image, depth); !status.ok()) return status;
+  int root_holders = 0;
+  for (const EventImage& event : image.events) {
+    if (const char* fault = event_fault(image, event)) return invalid(event.pid, fault);
+    if (image.whole && event.holds == 0 && ++root_holders > 1) {
+      return invalid(event.pid, "holds the root, and so does another");
+    }
+  }
+  return pids_differ(image) ? absl::OkStatus() : absl::DataLossError("the pids are inconsistent");
+}
+
+// The owner of a closure would be left with a pid that now means something else.
+absl::Status check_replaceable(const core::State& state) {
+  if (state.busy()) return absl::FailedPreconditionError("a callback or hook is running");
+  Pid obstacle;
+  state.events.for_each_live([&](core::Index index, const core::Slot& slot) {
+    const bool hooked = slot.has_extra() && state.events.extra(slot).hooks != core::no_index;
+    if (!obstacle && (slot.kind() == nullptr || hooked || slot.traits.transient())) {
+      obstacle = state.events.pid(index);
+    }
+  });
+  state.clocks.for_each_live([&](const core::ClockNode& clock) {
+    const bool hooked = state.clocks.details(clock).hooks != core::no_index;
+    if (!obstacle && (hooked || state.clocks.links(clock).transient)) obstacle = clock.pid;
+  });
+  if (!obstacle) return absl::OkStatus();
+  return absl::FailedPreconditionError(support::cat(
+      describe(obstacle, name(state, obstacle)),
+      " would be lost, being transient or having a closure: cancel it, or load first"));
+}
+
+}  // namespace
+
+absl::StatusOr<core::Engine*> engine_of(const Clock& clock) {
+  core::Engine* const engine = core::Engine::to_ask(clock);
+  if (engine == nullptr || !clock.alive()) {
+    return absl::FailedPreconditionError(
+        "the clock is null or has ended, or this thread may not use its scheduler");
+  }
+  if (engine->reporter.read_only()) {
+    return absl::FailedPreconditionError("an observer is being told of a change: use defer");
+  }
+  return engine;
+}
+
+absl::Status check(const core::State& state, Pid parent, const Image& image) {
+  const core::ClockNode* const above = state.clocks.find(parent);
+  if (above == nullptr) return absl::FailedPreconditionError("the clock has ended");
+  const int depth = image.whole ? 0 : state.clocks.depth(*above) + 1;
+  if (absl::Status status = check_image(image, depth); !status.ok()) return status;
+  return image.whole ? check_replaceable(state) : absl::OkStatus();
+}
+
+}  // namespace orrery::snapshot
