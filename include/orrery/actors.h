@@ -25,8 +25,8 @@ struct ActorsOptions {
   int normal_speed = 100;
   /// The most commands in one queue, the one in progress included: 1 to `max_queue_cap`.
   std::size_t queue_cap = 32;
-  /// Asks an automatic actor what it does: submit a command, or spend time. If it does neither, it
-  /// is not asked again until something else does.
+  /// Asks an automatic actor what it does: submit a command, or spend time. For a turn in which it
+  /// does neither, see `idle_for`.
   std::function<void(const Actor&)> on_turn{};
   /// Told when a turn-based actor starts to wait, and again if the wait starts over: after
   /// `set_control`, a move of an actor that `holds` a zone, an import or skipped downtime.
@@ -34,6 +34,13 @@ struct ActorsOptions {
   /// Told when a command sent as `Actors::input` is refused. By default that is reported as an
   /// error.
   std::function<void(ActorId, const absl::Status&)> on_refused{};
+  /// What an actor spends on a turn that yields nothing, before it is asked again. Positive.
+  /// Without it, an automatic actor sleeps until something else gives it a command or spends its
+  /// time.
+  std::optional<Duration> idle_for{};
+  /// How long an actor is awaited, on the parent of the clock that it holds, which therefore cannot
+  /// be the root. Then `on_turn` is asked to choose for it. Positive, and it needs `idle_for`.
+  std::optional<Duration> turn_limit{};
 };
 
 struct ActorOptions {
@@ -47,6 +54,9 @@ struct ActorOptions {
   Clock holds{};
   /// The name of its `timers()` clock, for traces.
   std::string_view name{};
+  /// Who goes first among actors that are due together: `Priority::high` gives it the ties.
+  /// `highest` is refused, being kept for the steps that carry on a move.
+  Priority priority = Priority::normal;
 };
 
 struct PreviewOptions {
@@ -72,7 +82,7 @@ class ORRERY_API Actors {
   Actors& operator=(const Actors&) = delete;
   ~Actors();
 
-  /// A name can be defined once, and cannot be a number.
+  /// A name cannot be a number. One that is taken is refused, unless the command may `redefine` it.
   bool define(std::string_view name, Command command);
 
   /// Refuses an id that is in use. Unless its control is `queued`, its first turn is due now.
@@ -102,7 +112,7 @@ class ORRERY_API Actors {
                                    std::string_view args = {});
 
  private:
-  std::shared_ptr<actor::Stage> stage_;
+  std::shared_ptr<actor::ActorSystem> system_;
 };
 
 }  // namespace orrery

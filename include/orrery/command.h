@@ -10,6 +10,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "orrery/actor.h"
 #include "orrery/clock.h"
@@ -18,6 +19,10 @@
 #include "orrery/time.h"
 
 namespace orrery {
+
+namespace actor {
+class Flow;
+}
 
 /// One actor's use of a command, as the command's functions see it. It is valid during the call.
 class ORRERY_API Action {
@@ -28,7 +33,7 @@ class ORRERY_API Action {
 
   [[nodiscard]] const Actor& actor() const { return actor_; }
   [[nodiscard]] std::string_view name() const { return name_; }
-  [[nodiscard]] const std::string& args() const { return args_; }
+  [[nodiscard]] const std::string& args() const { return *args_; }
   /// Null during the entry check, and for an immediate command.
   [[nodiscard]] Pid pid() const { return pid_; }
   /// How often the command has repeated so far.
@@ -40,22 +45,28 @@ class ORRERY_API Action {
   /// Does the command again after its recovery, as the same entry, with wind-up and check.
   void repeat() { repeat_ = true; }
 
+  /// For `Command::start_check`: the wind-up does not start, and the check is made again after this
+  /// much of the actor's own time. Nothing is owed, so another command can be put ahead of it.
+  void wait(Duration duration) { wait_ = duration.time(); }
+
   /// Gives the effect a sub-queue beneath the actor's clock. The command stays in progress until
   /// that is drained, and recovery starts then; cancelling the command ends it. An effect can have
   /// one, and its `kind` and `end_when_drained` are the command's to set.
   [[nodiscard]] Clock add_clock(ClockOptions options = {});
 
  private:
-  friend class actor::Stage;
-  Action(Actor actor, std::string_view name, std::string_view args, Pid pid, std::int64_t repeats)
-      : actor_(std::move(actor)), name_(name), args_(args), pid_(pid), repeats_(repeats) {}
+  friend class actor::ActorSystem;
+  friend class actor::Flow;
+  Action(Actor actor, std::string_view name, const std::string& args, Pid pid, std::int64_t repeats)
+      : actor_(std::move(actor)), name_(name), args_(&args), pid_(pid), repeats_(repeats) {}
 
   Actor actor_;
   std::string_view name_;
-  std::string args_;
+  const std::string* args_;
   Pid pid_;
   std::int64_t repeats_;
   std::optional<Time> recovery_;
+  Time wait_{};
   bool repeat_ = false;
   bool in_effect_ = false;
 };
@@ -115,6 +126,22 @@ struct Command {
   bool immediate = false;
   /// How long the stages that its effect adds will take. It only informs the queue view.
   Cost expected_stages{};
+  /// Runs before each wind-up. It can call `Action::wait`, or fail the command as a periodic check
+  /// does.
+  std::function<absl::Status(Action&)> start_check{};
+  /// Makes the periodic check go on through the stages. An error ends them; the recovery is owed.
+  bool check_stages = false;
+  /// Told once how an accepted command ended, and for a failure why, also if its actor was removed.
+  /// Unlike `SubmitOptions::on_done`, it is still there after a load.
+  std::function<void(const Action&, Outcome, const absl::Status&)> on_end{};
+  /// An actor does one command at a time in each lane, so it can walk in one while it casts in
+  /// another. Only the main lane, which has no name, takes turns.
+  std::string lane{};
+  /// What sort of command it is, for `Actor::set_rate`.
+  std::vector<std::string> tags{};
+  /// Lets it replace a command of the same name, for reloading code. Those that are queued go on
+  /// with the new functions.
+  bool redefine = false;
 };
 
 }  // namespace orrery

@@ -80,6 +80,8 @@ struct KindOptions {
   EndHook on_end{};
   /// For the events of this kind that do not choose; by default, what `elapse` is given.
   std::optional<IfMissed> if_missed{};
+  /// Lets it replace a kind of the same name, for reloading code. Pending events go to the new one.
+  bool redefine = false;
 };
 
 }  // namespace orrery

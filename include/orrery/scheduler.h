@@ -149,7 +149,8 @@ class ORRERY_API Scheduler {
 
   // Kinds.
 
-  /// Defines what events of `Kind{name}` do. A name can be defined once.
+  /// Defines what events of `Kind{name}` do. A name that is taken is refused, unless the options
+  /// say to `redefine` it.
   template <Callback F>
   bool define_kind(std::string_view name, F&& handler, KindOptions options = {}) {
     return add_kind(name, detail::WorkRef(std::forward<F>(handler)), std::move(options));
@@ -163,7 +164,7 @@ class ORRERY_API Scheduler {
     static_assert(fits,
                   "the handler must take the kind's values, by value or const reference, after an "
                   "orrery::Event& if it wants one");
-    KindOptions untyped{.if_missed = options.if_missed};
+    KindOptions untyped{.if_missed = options.if_missed, .redefine = options.redefine};
     if (options.on_end) {
       untyped.on_end = [hook = std::move(options.on_end)](const Ending& ending) {
         detail::call_unpacked<Values...>(hook, ending.payload, ending);

@@ -64,6 +64,7 @@ class TypedKind {
   struct Options {
     std::function<void(const Ending&, Values...)> on_end{};
     std::optional<IfMissed> if_missed{};
+    bool redefine = false;
   };
 
   /// The process keeps one copy of each name for good.

@@ -1,263 +1,355 @@
+#include "actor/flow.h"
+
 #include <utility>
 
-#include "actor/stage.h"
+#include "actor/turns.h"
 #include "orrery/bytes.h"
 
 namespace orrery::actor {
 namespace {
 
-bool drained(const Clock& clock) { return clock.children().empty() && clock.events().empty(); }
+using Afterwards = Entry::Afterwards;
+using Listening = Entry::Listening;
+
+/// Whether a sub-queue has nothing left, or is gone.
+bool is_drained(const Clock& clock) { return clock.children().empty() && clock.events().empty(); }
 
 }  // namespace
 
-void Stage::proceed(const Actor& actor, Pace pace) {
-  Record* const record = find(actor);
-  if (record == nullptr) return;
-  record->between = false;
-  if (record->current) return;
-  const Entry* const next = record->next_to_run();
-  if (record->turn) {
-    if (next != nullptr) stop_waiting(*record);
-    return;
-  }
-  const Time now = record->clock.now();
-  if (record->ready_at > now) {
-    schedule_turn(*record, record->ready_at, Pace::in_line);
-  } else if (next != nullptr) {
-    begin(actor, next->pid, pace);
-  } else if (record->control != Control::queued) {
-    schedule_turn(*record, now, pace);
-  }
-}
-
-void Stage::begin(const Actor& actor, Pid pid, Pace pace) {
-  Record* record = find(actor);
-  record->move(*record->find(pid), 0);
-  Entry& entry = record->queue.front();
-  const Command& command = entry.definition->command;
-  const bool first = !std::exchange(entry.started, true);
-  record->current = pid;
-  if (entry.stages) {
-    if (const Clock stages = scheduler()->find_clock(entry.stages)) stages.resume();
-    return;
-  }
-
-  const Action action = action_for(actor, entry);
-  std::optional<Time> wind_up = std::exchange(entry.left, std::nullopt);
-  record->starting = true;
-  const absl::Status status = guarded(actor, action.name(), [&] {
-    if (first && command.on_start) command.on_start(action);
-    if (!wind_up) wind_up = command.wind_up.of(action);
-  });
-  record = find(actor);
-  if (record == nullptr) return;
-  record->starting = false;
-  if (!status.ok()) {
-    fail_to_begin(actor, pid, status, pace);
-    return;
-  }
-  if (record->current != pid) return;
-
-  const Time delay = wind_up.value_or(Time::zero());
-  const bool at_once = pace == Pace::at_once && delay <= Time::zero();
-  if (!scheduler()->reschedule(pid, delay, {at_once ? Priority::highest : Priority::normal})) {
-    fail_to_begin(actor, pid, absl::ResourceExhaustedError("too many free actions in one instant"),
-                  pace);
-  } else if (command.check_every.time() > Time::zero() && command.check_every.time() < delay) {
-    record->watch = record->clock.every(command.check_every, Kind{watch_kind, pack(actor.id())});
-  }
-}
-
-void Stage::fail_to_begin(const Actor& actor, Pid pid, const absl::Status& why, Pace pace) {
-  if (Record* const record = find(actor)) record->refusing = true;
-  finish(actor, pid, Outcome::failed, why, pace);
-  if (Record* const record = find(actor)) record->refusing = false;
-}
-
-void Stage::owe_recovery(Record& record, Time recovery) {
-  const Time end = later(record.clock.now(), recovery);
-  if (recovery <= Time::zero() || end <= record.ready_at) return;
-  record.ready_at = end;
-  if (record.turn) schedule_turn(record, end, Pace::in_line);
-}
-
-absl::Status Stage::verify(const Action& action,
-                           const std::function<absl::Status(const Action&)>& check) {
-  absl::Status verdict;
-  if (check)
-    verdict.Update(guarded(action.actor(), action.name(), [&] { verdict = check(action); }));
-  return verdict;
-}
-
-// Runs the effect or the failure, and returns the verdict on the whole.
-absl::Status Stage::perform(Action& action, const Command& command, absl::Status verdict) {
-  action.in_effect_ = verdict.ok();
-  verdict.Update(guarded(action.actor(), action.name(), [&] {
-    // A check can remove its own actor.
-    if (find(action.actor()) == nullptr) return;
-    if (!action.recovery_) action.recovery_ = command.recovery.of(action);
-    if (verdict.ok() && command.effect) command.effect(action);
-    if (!verdict.ok() && command.on_failure) command.on_failure(action, verdict);
-  }));
-  return verdict;
-}
-
-void Stage::on_command(Event& event) {
-  const Actor actor = actor_of(event.payload());
-  const Pid pid = event.pid();
-  Record* record = find(actor);
-  Entry* entry = record == nullptr ? nullptr : record->find(pid);
-  if (entry == nullptr) return;
-  if (record->current != pid || entry->stages) {
-    // Something other than a wind-up woke it.
-    event.rearm(never);
-    if (entry->stages && drained(scheduler()->find_clock(entry->stages))) {
-      end_stages(actor, *entry, CancelReason::drained);
+void Flow::proceed(Pace pace) {
+  if (!alive()) return;
+  if (lane_.phase == Phase::between) lane_.enter(Phase::idle);
+  if (lane_.current() != nullptr) return;
+  Entry* const next = lane_.next_to_run();
+  if (lane_.phase == Phase::before_turn) {
+    if (next != nullptr && &lane_ == &actor_.main && actor_.extras != nullptr) {
+      on_answered(system_, actor_);
     }
     return;
   }
-
-  scheduler()->cancel(std::exchange(record->watch, {}));
-  record->acting = true;
-  const Command& command = entry->definition->command;
-  Action action = action_for(actor, *entry);
-  // Kept aside so that an actor which dies in its effect is not told that it was cancelled.
-  OnDone on_done = std::exchange(entry->on_done, nullptr);
-  const absl::Status verdict = perform(action, command, verify(action, command.execution_check));
-  const Outcome outcome = verdict.ok() ? Outcome::succeeded : Outcome::failed;
-
-  record = find(actor);
-  if (record != nullptr) record->acting = false;
-  entry = record == nullptr ? nullptr : record->find(pid);
-  if (entry == nullptr) {
-    tell(actor, on_done, outcome, verdict);
-    return;
-  }
-  entry->on_done = std::move(on_done);
-  entry->recovery = action.recovery_.value_or(Time::zero());
-  entry->again = action.repeat_;
-  const Clock stages = scheduler()->find_clock(entry->stages);
-  const bool staged = stages && !drained(stages);
-  if (!verdict.ok() || entry->last_round || !(staged || entry->again)) {
-    finish(actor, pid, outcome, verdict, Pace::at_once);
-    return;
-  }
-  event.rearm(never);
-  if (!staged) {
-    end_round(actor, pid);
-  } else if (entry->suspended || record->ready_at > record->clock.now()) {
-    halt(*record);
-    proceed(actor, Pace::at_once);
+  const Time now = system_.now(actor_);
+  if (lane_.ready_at > now) {
+    schedule_turn(system_, actor_, lane_, lane_.ready_at, Pace::in_line);
+  } else if (next != nullptr) {
+    begin(*next, pace);
+  } else if (actor_.control != Control::queued && &lane_ == &actor_.main) {
+    schedule_turn(system_, actor_, lane_, now, pace);
   }
 }
 
-void Stage::on_watch(Event& event) {
-  const Actor actor = actor_of(event.payload());
-  Record* record = find(actor);
-  const Entry* const entry = record == nullptr ? nullptr : record->find(record->current);
-  if (entry == nullptr || record->watch != event.pid()) {
-    event.scheduler().cancel(event.pid());
+// Starting.
+
+void Flow::begin(Entry& entry, Pace pace) {
+  if (lane_.first != &entry) lane_.move(entry, 0);
+  if (entry.facts.stages) [[unlikely]] {
+    lane_.enter(Phase::stages);
+    if (const Clock stages = system_.clock(entry.facts.stages)) stages.resume();
+    if (entry.command().check_stages) start_watch(entry);
     return;
   }
+  const Pin pin(system_.records, entry);
+  lane_.enter(Phase::starting);
+  const bool afresh = entry.facts.left < Time::zero();
+  if (afresh && entry.command().start_check && !passes_start_check(entry, pace)) return;
+  start_wind_up(entry, pace);
+}
+
+bool Flow::passes_start_check(Entry& entry, Pace pace) {
+  Action action = system_.action(actor_, entry);
+  const absl::Status verdict = verify(entry.command().start_check, action);
+  if (!is_current(entry) || lane_.phase != Phase::starting) return false;
+  if (!verdict.ok()) {
+    action.recovery_ = Time::zero();
+    const bool refusing = std::exchange(lane_.refusing, true);
+    if (abort(entry, action, verdict)) {
+      // The turn that chose it has yielded nothing, and to ask again now would get the same answer.
+      const bool wasted = entry.facts.recovery <= Time::zero() && &lane_ == &actor_.main &&
+                          actor_.control == Control::automatic;
+      const std::optional<Duration>& idle_for = system_.options.idle_for;
+      if (wasted && idle_for) entry.facts.recovery = idle_for->time();
+      finish(entry, Outcome::failed, verdict, pace);
+    }
+    lane_.refusing = refusing;
+    return false;
+  }
+  if (action.wait_ <= Time::zero()) return true;
+  lane_.enter(Phase::held_back);
+  world().reschedule(entry.facts.pid, action.wait_, {actor_.priority});
+  return false;
+}
+
+ORRERY_INLINE void Flow::start_wind_up(Entry& entry, Pace pace) {
+  const Command& command = entry.command();
+  const bool first = entry.facts.progress == Progress::waiting;
+  if (first) entry.become(Progress::started);
+  const Action action = system_.action(actor_, entry);
+  Time wind_up = std::exchange(entry.facts.left, Time(-1));
+  actor_.in_start = true;
+  const absl::Status status = system_.guarded(actor_, action.name(), [&] {
+    if (first && command.on_start) command.on_start(action);
+    if (wind_up < Time::zero()) wind_up = command.wind_up.of(action);
+  });
+  actor_.in_start = false;
+  if (!status.ok()) [[unlikely]] {
+    fail_to_begin(entry, status, pace);
+    return;
+  }
+  if (!is_current(entry)) return;
+
+  if (lane_.phase == Phase::starting) lane_.enter(Phase::wind_up);
+  const Time delay = actor_.time_for(*entry.definition, wind_up);
+  const Priority rank = priority(delay <= Time::zero() ? pace : Pace::in_line);
+  if (!world().reschedule(entry.facts.pid, delay, {rank})) [[unlikely]] {
+    fail_to_begin(entry, absl::ResourceExhaustedError("too many free actions in one instant"),
+                  pace);
+  } else if (command.check_every.time() > Time::zero() && command.check_every.time() < delay) {
+    start_watch(entry);
+  }
+}
+
+void Flow::fail_to_begin(Entry& entry, const absl::Status& why, Pace pace) {
+  lane_.refusing = true;
+  finish(entry, Outcome::failed, why, pace);
+  lane_.refusing = false;
+}
+
+void Flow::halt() {
+  Entry* const entry = lane_.current();
+  if (entry == nullptr || lane_.phase == Phase::acting) return;
+  const bool held_back = lane_.phase == Phase::held_back;
+  lane_.enter(Phase::idle);
+  stop_watch(*entry);
+  const Pid pid = entry->facts.pid;
+  if (entry->facts.stages) {
+    // If a load left them out, the command's event is about to end it.
+    if (const Clock stages = system_.clock(entry->facts.stages)) stages.pause();
+  } else if (const std::optional<Time> left = world().remaining(pid); left != never) {
+    if (left && !held_back) {
+      entry->facts.left = Record::work_in(*left, actor_.rate_for(*entry->definition));
+    }
+    world().reschedule(pid, never);
+  }
+}
+
+// The periodic check.
+
+void Flow::start_watch(Entry& entry) {
+  entry.facts.watch = system_.clock(actor_.clock)
+                          .every(entry.command().check_every, Kind{watch_kind, pack(actor_.id)});
+}
+
+ORRERY_INLINE void Flow::stop_watch(Entry& entry) {
+  if (entry.facts.watch) world().cancel(std::exchange(entry.facts.watch, {}));
+}
+
+void Flow::on_watch(Entry& entry) {
   // A check that falls on the end of the wind-up is left to that.
-  if (event.scheduler().remaining(entry->pid) == Time::zero()) return;
-  const Command& command = entry->definition->command;
-  Action action = action_for(actor, *entry);
-  const absl::Status verdict = verify(action, command.execution_check);
-  record = find(actor);
-  if (verdict.ok() || record == nullptr || record->current != action.pid()) return;
-
-  record->acting = true;
-  action.recovery_ = Time::zero();
-  perform(action, command, verdict).IgnoreError();
-  record = find(actor);
-  if (record == nullptr) return;
-  record->acting = false;
-  if (Entry* const failed = record->find(action.pid())) {
-    failed->recovery = action.recovery_.value_or(Time::zero());
-  }
-  finish(actor, action.pid(), Outcome::failed, verdict, Pace::at_once);
+  if (world().remaining(entry.facts.pid) == Time::zero()) return;
+  const Pin pin(system_.records, entry);
+  Action action = system_.action(actor_, entry);
+  const absl::Status verdict = verify(entry.command().execution_check, action);
+  if (verdict.ok() || !is_current(entry) || lane_.phase == Phase::held_back) return;
+  // Nothing is owed until the effect has run.
+  action.recovery_ = entry.facts.recovery;
+  if (abort(entry, action, verdict)) finish(entry, Outcome::failed, verdict, Pace::at_once);
 }
 
-Clock Stage::add_stages(const Action& action, ClockOptions options) const {
-  Record* record = find(action.actor());
-  const Entry* const entry = record == nullptr ? nullptr : record->find(action.pid());
-  if (entry == nullptr || !action.in_effect_ || entry->stages) {
-    refuse("add_clock",
-           "only the effect of a living actor's queued command can have a sub-queue, "
-           "and only one");
+// Runs `on_failure` for the current command, and returns whether that is still to be finished.
+bool Flow::abort(Entry& entry, Action& action, const absl::Status& why) {
+  lane_.enter(Phase::acting);
+  absl::Status verdict = why;
+  perform(entry.command(), action, verdict);
+  entry.facts.recovery = action.recovery_.value_or(Time::zero());
+  return alive() && entry.queued();
+}
+
+// The effect.
+
+// Runs the effect, or if the verdict is an error, the failure. What they throw joins the verdict.
+ORRERY_INLINE void Flow::perform(const Command& command, Action& action, absl::Status& verdict) {
+  action.in_effect_ = verdict.ok();
+  // A check can remove its own actor.
+  if (!alive()) return;
+  try {
+    if (!action.recovery_) action.recovery_ = command.recovery.of(action);
+    if (verdict.ok()) {
+      if (command.effect) command.effect(action);
+    } else if (command.on_failure) {
+      command.on_failure(action, verdict);
+    }
+  } catch (...) {
+    verdict.Update(system_.report_exception(actor_, action.name()));
+  }
+}
+
+absl::Status Flow::run_immediate(Entry& entry, Action& action) {
+  action.recovery_ = Time::zero();
+  const Command& command = entry.command();
+  absl::Status verdict = verify(command.execution_check, action);
+  perform(command, action, verdict);
+  if (verdict.ok()) tell_end(entry, Outcome::succeeded, verdict);
+  return verdict;
+}
+
+void Flow::on_command(Entry& entry, Event& event) {
+  const Pin pin(system_.records, entry);
+  const bool current = lane_.current() == &entry;
+  if (current && !entry.facts.stages && lane_.phase != Phase::held_back) [[likely]] {
+    execute(entry, event);
+    return;
+  }
+  // Something other than a wind-up woke it.
+  event.rearm(never);
+  if (current && lane_.phase == Phase::held_back) {
+    lane_.enter(Phase::idle);
+    begin(entry, Pace::at_once);
+  } else if (entry.facts.stages && is_drained(system_.clock(entry.facts.stages))) {
+    end_stages(entry, CancelReason::drained);
+  }
+}
+
+ORRERY_INLINE void Flow::execute(Entry& entry, Event& event) {
+  stop_watch(entry);
+  lane_.enter(Phase::acting);
+  const Command& command = entry.command();
+  Action action = system_.action(actor_, entry);
+  if (entry.facts.listening == Listening::yes) entry.facts.listening = Listening::after_effect;
+  absl::Status verdict = verify(command.execution_check, action);
+  perform(command, action, verdict);
+  if (entry.facts.listening == Listening::after_effect) entry.facts.listening = Listening::yes;
+  const Outcome outcome = verdict.ok() ? Outcome::succeeded : Outcome::failed;
+  if (!alive() || !entry.queued()) [[unlikely]] {
+    entry.facts.listening = Listening::yes;
+    tell_end(entry, outcome, verdict);
+    return;
+  }
+
+  Entry::Facts& facts = entry.facts;
+  facts.recovery = action.recovery_.value_or(Time::zero());
+  const bool staged = facts.stages && !is_drained(system_.clock(facts.stages));
+  if (!verdict.ok() || facts.afterwards == Afterwards::cancel || !(staged || action.repeat_)) {
+    finish(entry, outcome, verdict, Pace::at_once);
+    return;
+  }
+  facts.afterwards = action.repeat_ ? Afterwards::repeat : Afterwards::finish;
+  event.rearm(never);
+  if (staged) {
+    await_stages(entry);
+  } else {
+    end_round(entry);
+  }
+}
+
+// Stages.
+
+Clock Flow::add_stages(const Action& action, ClockOptions options) {
+  ActorSystem* const system = ActorSystem::behind(action.actor());
+  if (system == nullptr) return {};
+  Record* const actor = system->find(action.actor());
+  Entry* const entry = actor == nullptr ? nullptr : actor->find(action.pid());
+  if (entry == nullptr || !action.in_effect_ || entry->facts.stages) {
+    system->refuse("add_clock",
+                   "only the effect of a living actor's queued command can have a sub-queue, "
+                   "and only one");
     return {};
   }
-  const std::string payload = pack(record->id);
+  const std::string payload = pack(actor->id);
   options.kind = {stages_kind, payload};
   options.end_when_drained = true;
   if (options.name.empty()) options.name = action.name();
-  Clock stages = record->clock.add_clock(options);
-  if (stages) record->find(action.pid())->stages = stages.pid();
+  if (options.rate.valid()) options.rate = times(options.rate, actor->rate_for(*entry->definition));
+  Clock stages = system->clock(actor->clock).add_clock(options);
+  if (stages) entry->facts.stages = stages.pid();
   return stages;
 }
 
-void Stage::on_stages_ended(const Actor& actor, Pid stages, CancelReason reason) {
-  Record* const record = find(actor);
-  const auto entry = std::ranges::find(record->queue, stages, &Entry::stages);
-  if (entry != record->queue.end()) end_stages(actor, *entry, reason);
-}
-
-void Stage::end_stages(const Actor& actor, Entry& entry, CancelReason reason) {
-  const Record& record = *find(actor);
-  if (record.acting && record.current == entry.pid) {
-    entry.stages = {};
-  } else if (reason != CancelReason::drained) {
-    finish(actor, entry.pid, Outcome::cancelled, {}, Pace::in_line);
-  } else if (entry.again) {
-    end_round(actor, entry.pid);
-  } else {
-    finish(actor, entry.pid, Outcome::succeeded, {}, Pace::at_once);
+void Flow::await_stages(Entry& entry) {
+  lane_.enter(Phase::stages);
+  if (entry.suspended() || lane_.ready_at > system_.now(actor_)) {
+    halt();
+    proceed(Pace::at_once);
+  } else if (entry.command().check_stages) {
+    start_watch(entry);
   }
 }
+
+void Flow::end_stages(Entry& entry, CancelReason reason) {
+  if (lane_.is_acting(entry)) {
+    entry.facts.stages = {};
+  } else if (reason != CancelReason::drained) {
+    finish(entry, Outcome::cancelled, {}, Pace::in_line);
+  } else if (entry.facts.afterwards == Afterwards::repeat) {
+    end_round(entry);
+  } else {
+    finish(entry, Outcome::succeeded, {}, Pace::at_once);
+  }
+}
+
+// Ending.
 
 // Makes a command that repeats ready for its next wind-up.
-void Stage::end_round(const Actor& actor, Pid pid) {
-  Record& record = *find(actor);
-  Entry& entry = *record.find(pid);
-  owe_recovery(record, std::exchange(entry.recovery, {}));
-  if (record.current == pid) record.current = {};
-  entry.again = false;
-  if (entry.repeats < max_repeats) ++entry.repeats;
-  scheduler()->cancel(std::exchange(entry.stages, {}));
-  proceed(actor, Pace::at_once);
+void Flow::end_round(Entry& entry) {
+  Entry::Facts& facts = entry.facts;
+  owe_recovery(entry);
+  if (lane_.current() == &entry) lane_.enter(Phase::idle);
+  stop_watch(entry);
+  facts.recovery = {};
+  facts.afterwards = Afterwards::finish;
+  if (facts.repeats < max_repeats) ++facts.repeats;
+  if (facts.stages) world().cancel(std::exchange(facts.stages, {}));
+  proceed(Pace::at_once);
 }
 
-void Stage::finish(const Actor& actor, Pid pid, Outcome outcome, const absl::Status& why,
-                   Pace pace) {
-  Record* const record = find(actor);
-  Entry* const found = record == nullptr ? nullptr : record->find(pid);
-  if (found == nullptr) return;
-  const Entry entry = std::move(*found);
-  record->queue.erase(record->queue.begin() + (found - record->queue.data()));
-  owe_recovery(*record, entry.recovery);
-  Scheduler& world = *scheduler();
-  if (record->current == pid) {
-    record->current = {};
-    record->between = true;
-    world.cancel(std::exchange(record->watch, {}));
+ORRERY_INLINE void Flow::owe_recovery(const Entry& entry) {
+  if (entry.facts.recovery <= Time::zero()) return;
+  const Time end =
+      later(system_.now(actor_), actor_.time_for(*entry.definition, entry.facts.recovery));
+  if (end > lane_.ready_if_cured) {
+    lane_.ready_if_cured = end;
+    lane_.recovering_from = entry.command().tags.empty() ? 0 : entry.definition->name_id;
   }
-  world.cancel(pid);
-  world.cancel(entry.stages);
-
-  const Command& command = entry.definition->command;
-  if (outcome == Outcome::cancelled && command.on_cancel && !entry.discarded &&
-      find(actor) != nullptr) {
-    const Action action = action_for(actor, entry);
-    guarded(actor, action.name(), [&] { command.on_cancel(action); }).IgnoreError();
-  }
-  if (!entry.discarded) tell(actor, entry.on_done, outcome, why);
-  proceed(actor, pace);
+  if (end <= lane_.ready_at) return;
+  lane_.ready_at = end;
+  if (lane_.phase == Phase::before_turn) schedule_turn(system_, actor_, lane_, end, Pace::in_line);
 }
 
-void Stage::tell(const Actor& actor, const OnDone& on_done, Outcome outcome,
-                 const absl::Status& why) const {
-  if (on_done) guarded(actor, "on_done", [&] { on_done(outcome, why); }).IgnoreError();
+void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace pace) {
+  if (!alive() || !entry.queued()) return;
+  const Pin pin(system_.records, entry);
+  if (lane_.current() == &entry) lane_.enter(Phase::between);
+  lane_.erase(entry);
+  entry.become(Progress::outside);
+  owe_recovery(entry);
+  stop_watch(entry);
+  world().cancel(entry.facts.pid);
+  if (entry.facts.stages) world().cancel(entry.facts.stages);
+
+  const Command& command = entry.command();
+  if (outcome == Outcome::cancelled && command.on_cancel &&
+      entry.facts.listening != Listening::no && alive()) {
+    const Action action = system_.action(actor_, entry);
+    system_.guarded(actor_, action.name(), [&] { command.on_cancel(action); }).IgnoreError();
+  }
+  if (entry.on_done || command.on_end) tell_end(entry, outcome, why);
+  proceed(pace);
+}
+
+void Flow::tell_of_removal() {
+  for (Entry* entry = lane_.first; entry != nullptr; entry = entry->next) {
+    tell_end(*entry, Outcome::cancelled, {});
+  }
+}
+
+void Flow::tell_end(Entry& entry, Outcome outcome, const absl::Status& why) {
+  if (entry.facts.listening != Listening::yes) return;
+  entry.facts.listening = Listening::no;
+  if (const auto& on_end = entry.command().on_end; on_end && system_.scheduler() != nullptr) {
+    const Action action = system_.action(actor_, entry);
+    system_.guarded(actor_, action.name(), [&] { on_end(action, outcome, why); }).IgnoreError();
+  }
+  if (entry.on_done) {
+    system_.guarded(actor_, "on_done", [&] { entry.on_done(outcome, why); }).IgnoreError();
+  }
 }
 
 }  // namespace orrery::actor

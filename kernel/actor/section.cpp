@@ -1,249 +1,248 @@
-// The "orrery.actors" section, as docs/snapshot-format.md describes it.
+// Between the actors' records and their section of a save.
 
-#include <absl/container/flat_hash_set.h>
-
+#include <algorithm>
 #include <utility>
 
-#include "actor/stage.h"
-#include "orrery/bytes.h"
+#include "actor/flow.h"
+#include "actor/saved.h"
+#include "actor/system.h"
+#include "actor/turns.h"
 #include "support/text.h"
 
 namespace orrery::actor {
-
-/// A record as the file has it, before its clocks exist.
-struct Saved {
-  std::unique_ptr<Record> record = std::make_unique<Record>();
-  Pid timers;
-  Pid clock;
-  /// The command of each entry.
-  std::vector<std::string> names;
-};
-
 namespace {
 
-using support::cat;
-using support::quote;
-
-constexpr std::uint32_t section_version = 1;
+/// Stands for a clock that a load did not bring.
 constexpr Pid no_such_pid(~std::uint64_t{0});
 
-absl::Status write(ByteWriter& out, const Record& record, const SaveScope& scope) {
-  const auto in_mid_event = [&](Pid pid) { return pid && !scope.contains(pid); };
-  if (record.acting || record.starting || in_mid_event(record.turn) ||
-      in_mid_event(record.current)) {
+absl::Status check_savable(const ActorSystem& system, Record& actor, const SaveScope& scope) {
+  const auto in_mid_event = [&](const Lane& lane) {
+    const Pid event = lane.current() != nullptr ? lane.first->facts.pid : lane.turn;
+    return lane.phase == Phase::starting || lane.phase == Phase::acting ||
+           (event && !scope.contains(event));
+  };
+  if (actor.in_start || actor.find_lane(in_mid_event) != nullptr) {
+    return absl::FailedPreconditionError(support::cat(
+        "actor ", actor.id, " is in the middle of a turn, a start or an effect: use defer"));
+  }
+  if (system.clock(actor.clock).parent().pid() != actor.timers) {
     return absl::FailedPreconditionError(
-        cat("actor ", record.id,
-            " is in the middle of a turn, a start or an effect: save from an event of your own"));
+        support::cat("the clock of actor ", actor.id,
+                     " was moved away from its timers: move it back, and use Actor::move_to"));
   }
-  if (record.clock.parent() != record.timers) {
-    return absl::FailedPreconditionError(
-        cat("the clock of actor ", record.id,
-            " was moved away from its timers: move it back, and use Actor::move_to"));
-  }
-  // Nothing tells the actor when its periodic check is cancelled by pid.
-  const Pid watch = record.watch && scope.contains(record.watch) ? record.watch : Pid();
-  out.write(record.id, record.timers.pid(), record.clock.pid(), record.holds, record.ready_at,
-            record.current, record.turn, watch, record.speed, record.last_number, record.control,
-            record.between, record.queue.size());
-  for (const Entry& entry : record.queue) {
-    if (entry.on_done && !entry.transient_on_done) {
-      return absl::FailedPreconditionError(
-          cat("the command ", quote(entry.definition->name), " of actor ", record.id,
-              " has a closure as its on_done, which cannot be saved: set transient_on_done"));
-    }
-    out.write(entry.pid, entry.definition->name, entry.args, entry.number, entry.repeats,
-              entry.left.value_or(Time(-1)), entry.stages, entry.recovery, entry.started,
-              entry.suspended, entry.again);
-  }
-  return absl::OkStatus();
+  const Entry* const hooked = actor.find_entry(
+      [](const Entry& entry) { return entry.on_done && !entry.facts.transient_on_done; });
+  if (hooked == nullptr) return absl::OkStatus();
+  return absl::FailedPreconditionError(support::cat(
+      "the command ", support::quote(hooked->definition->name), " of actor ", actor.id,
+      " has a closure as its on_done, which cannot be saved: use Command::on_end, or set "
+      "transient_on_done"));
 }
 
-Saved read(ByteReader& in) {
-  Saved saved;
-  Record& record = *saved.record;
-  in.read(record.id, saved.timers, saved.clock, record.holds, record.ready_at, record.current,
-          record.turn, record.watch, record.speed, record.last_number, record.control,
-          record.between);
-  for (std::size_t count = in.read_count(11); count > 0; --count) {
-    Entry& entry = record.queue.emplace_back();
-    Time left{};
-    in.read(entry.pid, saved.names.emplace_back(), entry.args, entry.number, entry.repeats, left,
-            entry.stages, entry.recovery, entry.started, entry.suspended, entry.again);
-    if (left >= Time::zero()) entry.left = left;
+SavedLane capture(const ActorSystem& system, const Record& actor, const Lane& lane,
+                  const SaveScope& scope) {
+  SavedLane saved;
+  saved.ready_at = lane.ready_at;
+  saved.turn = lane.turn;
+  saved.between = lane.phase == Phase::between;
+  if (const Entry* const current = lane.current()) {
+    saved.current = current->facts.pid;
+    // Nothing tells the actor when its periodic check is cancelled by pid.
+    if (current->facts.watch && scope.contains(current->facts.watch)) {
+      saved.watch = current->facts.watch;
+    }
+  }
+  for (const Entry* entry = lane.first; entry != nullptr; entry = entry->next) {
+    const Entry::Facts& facts = entry->facts;
+    saved.entries.push_back({facts.pid, entry->definition->name, entry->args, facts.number,
+                             facts.repeats, facts.left, facts.stages, facts.recovery,
+                             facts.progress != Progress::waiting, entry->suspended(),
+                             facts.afterwards == Entry::Afterwards::repeat});
+  }
+  const Time now = system.now(actor);
+  const Definition* const from =
+      lane.ready_if_cured > now ? system.definitions.at(lane.recovering_from) : nullptr;
+  if (from != nullptr) saved.additions.recovering_from = from->name;
+  if (from != nullptr || actor.stunned_at(now))
+    saved.additions.ready_if_cured = lane.ready_if_cured;
+  saved.additions.held_back = lane.phase == Phase::held_back;
+  return saved;
+}
+
+SavedActor capture(const ActorSystem& system, const Record& actor, const SaveScope& scope) {
+  SavedActor saved;
+  saved.id = actor.id;
+  saved.timers = actor.timers;
+  saved.clock = actor.clock;
+  saved.holds = actor.holds();
+  saved.speed = actor.speed;
+  saved.last_number = actor.last_number;
+  saved.control = actor.control;
+  saved.priority = actor.priority;
+  saved.main = capture(system, actor, actor.main, scope);
+  if (actor.extras == nullptr) return saved;
+  const Extras& extras = *actor.extras;
+  if (actor.stunned_at(system.now(actor))) saved.stunned_until = extras.stunned_until;
+  if (scope.whole) saved.seat = extras.seat;
+  if (scope.whole && extras.limit && scope.contains(extras.limit)) saved.limit = extras.limit;
+  for (const auto& [tag, rate] : extras.rates)
+    saved.rates[tag] = {rate.numerator(), rate.denominator()};
+  for (const auto& [name, lane] : extras.side_lanes) {
+    saved.side_lanes[name] = capture(system, actor, lane, scope);
   }
   return saved;
 }
 
-absl::Status read_all(std::string_view bytes, std::vector<Saved>& actors,
-                      std::vector<ActorId>& waiting) {
-  if (bytes.empty()) return absl::OkStatus();
-  ByteReader in(bytes);
-  std::uint32_t version = 0;
-  if (in.read(version) && version != section_version) {
-    return absl::UnimplementedError("it needs a newer Orrery");
+absl::Status check_vacant(const ActorSystem& system, ActorId id) {
+  Record* const old = system.records.find(id);
+  if (old == nullptr) return absl::OkStatus();
+  if (old->life == Record::Life::alive) {
+    return absl::AlreadyExistsError(support::cat("there is already an actor with id ", id));
   }
-  for (std::size_t count = in.read_count(12); count > 0; --count) actors.push_back(read(in));
-  waiting.resize(in.read_count());
-  for (ActorId& id : waiting) in.read(id);
-  return in.finish();
+  if (old->find_entry([](const Entry& /*any*/) { return true; }) == nullptr)
+    return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      support::cat("the last actor with id ", id, " is still ending: import from an event"));
 }
 
-bool makes_sense(const Record& record) {
-  const auto sound = [](const Entry& entry) {
-    return entry.repeats >= 0 && entry.repeats <= max_repeats;
-  };
-  return record.control <= Control::turn_based && record.ready_at >= Time::zero() &&
-         record.queue.size() <= max_queue_cap && std::ranges::all_of(record.queue, sound) &&
-         (!record.current ||
-          (!record.turn && !record.queue.empty() && record.queue.front().pid == record.current));
+absl::Status check_commands(const ActorSystem& system, const SavedActor& actor,
+                            const LoadScope& scope) {
+  absl::Status status;
+  actor.for_each_lane([&](std::string_view /*name*/, const SavedLane& lane) {
+    for (const SavedEntry& entry : lane.entries) {
+      if (status.ok() && system.definitions.find(system.world(), entry.command) == nullptr) {
+        status = scope.unknown(entry.pid, "the command " + support::quote(entry.command));
+      }
+    }
+  });
+  return status;
 }
 
-/// In a forged file they could be anything, such as the zone, which the actor would then cancel.
-/// `claimed` gathers pids, since no two things may share one.
-bool owns_its_pids(const Saved& saved, const LoadScope& scope, absl::flat_hash_set<Pid>& claimed) {
-  using Item = std::optional<LoadScope::Item>;
-  const Record& record = *saved.record;
-  const std::string id = pack(record.id);
-  const auto claim = [&](Pid pid) { return claimed.insert(pid).second ? scope.find(pid) : Item(); };
-  const auto is_marked = [&](const Item& item, std::string_view kind) {
-    return item && item->kind == kind && item->payload == id;
-  };
-  const auto is_own_event = [&](Pid pid, std::string_view kind) {
-    const Item event = claim(pid);
-    return is_marked(event, kind) && !event->is_clock && event->parent == saved.clock &&
-           event->continuous == (kind == watch_kind);
-  };
-  const auto is_own_entry = [&](const Entry& entry) {
-    // The game may have moved the stages anywhere, or made them transient.
-    const Item stages = scope.find(entry.stages);
-    return is_own_event(entry.pid, command_kind) &&
-           (!stages || (stages->is_clock && is_marked(stages, stages_kind)));
-  };
-  const Item timers = claim(saved.timers);
-  const Item clock = claim(saved.clock);
-  if (!timers || !clock) return false;
-  return is_marked(timers, actor_kind) && timers->is_clock && (timers->parent || !scope.whole) &&
-         clock->is_clock && clock->parent == saved.timers &&
-         (!record.turn || is_own_event(record.turn, turn_kind)) &&
-         (!record.watch || is_own_event(record.watch, watch_kind)) &&
-         std::ranges::all_of(record.queue, is_own_entry);
+void restore_entry(ActorSystem& system, Lane& lane, const SavedEntry& saved,
+                   const Section::PidMap& pids) {
+  // Stands in for a command that is dropped, until the load cancels its event.
+  static const Definition& unknown = *new Definition{"unknown", 0, std::make_unique<Command>()};
+  const Definition* const definition = system.definitions.find(system.world(), saved.command);
+  Entry& entry =
+      system.records.make_entry(definition != nullptr ? *definition : unknown, saved.args);
+  entry.facts = {.pid = pids(saved.pid),
+                 .repeats = saved.repeats,
+                 .left = std::max(saved.left, Time(-1)),
+                 .recovery = saved.recovery,
+                 .number = saved.number,
+                 .progress = saved.started || saved.stages ? Progress::started : Progress::waiting,
+                 .afterwards = saved.again ? Entry::Afterwards::repeat : Entry::Afterwards::finish};
+  if (saved.suspended) entry.facts.progress = Progress::suspended;
+  lane.insert(entry, lane.size);
+  if (!saved.stages) return;
+  entry.facts.stages = pids(saved.stages);
+  if (entry.facts.stages) return;
+  // They were transient, and nothing else would end the command.
+  entry.facts.stages = no_such_pid;
+  system.world().reschedule(entry.facts.pid, Time::zero());
+}
+
+void restore_lane(ActorSystem& system, Record& actor, Lane& lane, const SavedLane& saved,
+                  const Section::PidMap& pids) {
+  for (const SavedEntry& entry : saved.entries) restore_entry(system, lane, entry, pids);
+  lane.ready_at = saved.ready_at;
+  lane.ready_if_cured = saved.additions.ready_if_cured;
+  const Definition* const from =
+      system.definitions.find(system.world(), saved.additions.recovering_from);
+  lane.recovering_from = from == nullptr ? 0 : from->name_id;
+  lane.turn = pids(saved.turn);
+  if (lane.turn) {
+    lane.phase = Phase::before_turn;
+  } else if (saved.current) {
+    lane.first->facts.watch = pids(saved.watch);
+    lane.phase = saved.additions.held_back ? Phase::held_back : Phase::wind_up;
+    if (lane.first->facts.stages) lane.phase = Phase::stages;
+  } else if (saved.between) {
+    const Time now = system.now(actor);
+    schedule_turn(system, actor, lane, std::max(now, lane.ready_at),
+                  lane.ready_at > now ? Pace::in_line : Pace::at_once);
+  }
+}
+
+void restore(ActorSystem& system, const SavedActor& saved, const Section::PidMap& pids,
+             bool whole) {
+  Record& actor = system.adopt(saved.id, pids(saved.timers), pids(saved.clock), saved.control);
+  const Pin pin(system.records, actor);
+  actor.last_number = saved.last_number;
+  actor.priority = saved.priority;
+  if (saved.holds) {
+    // A clock that stayed behind becomes a pid that names nothing, so the actor holds its zone.
+    const bool same = whole || saved.holds == system.world().root().pid();
+    const Pid holds = same ? saved.holds : pids(saved.holds);
+    actor.ensure_extras().holds = holds ? holds : no_such_pid;
+  }
+  if (saved.stunned_until > Time::zero()) actor.ensure_extras().stunned_until = saved.stunned_until;
+  for (const auto& [tag, terms] : saved.rates) {
+    actor.ensure_extras().rates[tag] = {terms.first, terms.second};
+  }
+  saved.for_each_lane([&](std::string_view name, const SavedLane& lane) {
+    if (system.alive(actor)) restore_lane(system, actor, actor.lane_named(name), lane, pids);
+  });
+  if (!system.alive(actor)) return;
+  if (!whole) {
+    system.world().release(actor.main.turn);
+  } else if (saved.seat == Seat::cleared) {
+    actor.ensure_extras().seat = saved.seat;
+  } else if (saved.seat != Seat::none) {
+    system.waiting.join_round(actor, clock_to_hold(system, actor).pid(), saved.seat);
+  }
+  if (whole && saved.limit) actor.ensure_extras().limit = saved.limit;
+  // The normal speed may have changed since.
+  if (system.alive(actor)) system.set_speed(actor, saved.speed);
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> Stage::save(const SaveScope& scope) const {
-  std::vector<const Record*> records;
-  for (const Pid clock : scope.clocks) {
-    const std::optional<ActorId> id = records_.id_of(clock);
-    const Record* const record = id ? find(*id) : nullptr;
-    if (record != nullptr) records.push_back(record);
+absl::StatusOr<std::string> ActorSystem::save(const SaveScope& scope) const {
+  SavedActors saved;
+  for (const Pid each : scope.clocks) {
+    Record* const actor = if_alive(records.with_clock(each));
+    if (actor == nullptr || actor->timers != each) continue;
+    if (absl::Status status = check_savable(*this, *actor, scope); !status.ok()) return status;
+    saved.actors.push_back(capture(*this, *actor, scope));
   }
-  if (records.empty()) return std::string();
-
-  ByteWriter out;
-  out.write(section_version, records.size());
-  for (const Record* record : records) {
-    if (absl::Status status = write(out, *record, scope); !status.ok()) return status;
+  if (saved.actors.empty()) return std::string();
+  for (Record* each = waiting.first(); scope.whole && each != nullptr;
+       each = Waiting::after(*each)) {
+    saved.waiting.push_back(each->id);
   }
-  const std::span<const ActorId> waiting = scope.whole ? waiting_ : std::span<const ActorId>();
-  out.write(waiting.size());
-  for (const ActorId id : waiting) out.write(id);
-  return out.take();
+  return encode(saved);
 }
 
-absl::StatusOr<Section::Commit> Stage::prepare(std::string_view bytes, const LoadScope& scope) {
-  std::vector<Saved> actors;
-  std::vector<ActorId> waiting;
-  if (absl::Status status = read_all(bytes, actors, waiting); !status.ok()) return status;
-
-  absl::flat_hash_set<Pid> claimed;
-  absl::flat_hash_set<ActorId> ids;
-  for (Saved& saved : actors) {
-    const ActorId id = saved.record->id;
-    if (!makes_sense(*saved.record) || !ids.insert(id).second) {
-      return absl::DataLossError(cat("actor ", id, " is inconsistent"));
-    }
-    if (!owns_its_pids(saved, scope, claimed)) {
-      return absl::DataLossError(cat("actor ", id, " has a clock or event that is not its own"));
-    }
-    absl::Status status = scope.whole ? absl::OkStatus() : check_vacant(id);
-    if (status.ok()) status = resolve(*saved.record, saved.names, scope);
+absl::StatusOr<Section::Commit> ActorSystem::prepare(std::string_view bytes,
+                                                     const LoadScope& scope) {
+  absl::StatusOr<SavedActors> saved = decode(bytes, scope);
+  if (!saved.ok()) return saved.status();
+  for (const SavedActor& actor : saved->actors) {
+    absl::Status status = scope.whole ? absl::OkStatus() : check_vacant(*this, actor.id);
+    if (status.ok()) status = check_commands(*this, actor, scope);
     if (!status.ok()) return status;
   }
-
-  return Commit([this, whole = scope.whole, actors = std::move(actors),
-                 waiting = std::move(waiting)](const PidMap& pids) mutable {
-    if (whole) {
-      records_.clear();
-      waiting_ = std::move(waiting);
+  return Commit([self = shared_from_this(), whole = scope.whole,
+                 parsed = *std::move(saved)](const PidMap& pids) {
+    if (whole) self->forget_all();
+    for (const SavedActor& actor : parsed.actors) {
+      if (self->scheduler() != nullptr) restore(*self, actor, pids, whole);
     }
-    for (Saved& saved : actors) restore(std::move(saved), pids, whole);
-    std::erase_if(waiting_, [this](ActorId id) { return find(id) == nullptr; });
+    if (!whole) return;
+    for (const ActorId id : parsed.waiting) {
+      if (Record* const actor = self->find(id)) self->waiting.add(*actor);
+    }
   });
 }
 
-absl::Status Stage::check_vacant(ActorId id) const {
-  if (find(id) != nullptr) {
-    return absl::AlreadyExistsError(cat("there is already an actor with id ", id));
-  }
-  const Record* const ended = records_.find(id);
-  if (ended == nullptr || ended->queue.empty()) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      cat("the last actor with id ", id, " is still ending: import from an event"));
-}
-
-absl::Status Stage::resolve(Record& record, const std::vector<std::string>& names,
-                            const LoadScope& scope) const {
-  // Stands in for a command that is dropped, until the load cancels its event.
-  static const Definition unknown{"unknown", {}};
-  absl::Status status;
-  for (std::size_t at = 0; at < names.size() && status.ok(); ++at) {
-    const auto found = definitions_.find(names[at]);
-    record.queue[at].definition = found == definitions_.end() ? &unknown : found->second.get();
-    if (found == definitions_.end()) {
-      status = scope.unknown(record.queue[at].pid, "the command " + quote(names[at]));
-    }
-  }
-  return status;
-}
-
-void Stage::restore(Saved saved, const PidMap& pids, bool whole) {
-  Scheduler& world = *scheduler();
-  std::unique_ptr<Record> record = std::move(saved.record);
-  record->timers = world.find_clock(pids(saved.timers));
-  record->clock = world.find_clock(pids(saved.clock));
-  record->current = pids(record->current);
-  record->turn = pids(record->turn);
-  record->watch = pids(record->watch);
-  if (!whole && record->holds && record->holds != root_.pid()) {
-    // A clock that stayed behind becomes a pid that names nothing, so the actor holds its zone.
-    const Pid holds = pids(record->holds);
-    record->holds = holds ? holds : no_such_pid;
-  }
-  for (Entry& entry : record->queue) {
-    entry.pid = pids(entry.pid);
-    // Stages that were transient leave a pid that names nothing.
-    if (entry.stages) entry.stages = pids(entry.stages) ? pids(entry.stages) : no_such_pid;
-    // Nothing else would end the command.
-    if (entry.stages == no_such_pid) world.reschedule(entry.pid, Time::zero());
-  }
-  if (std::exchange(record->between, false) && !record->current && !record->turn) {
-    const Time now = record->clock.now();
-    schedule_turn(*record, std::max(now, record->ready_at),
-                  record->ready_at > now ? Pace::in_line : Pace::at_once);
-  }
-  if (!whole) world.release(record->turn);
-  // The normal speed may have changed since.
-  set_speed(*record, record->speed);
-  records_.add(std::move(record));
-}
-
 // A recovery that ended during the downtime has simply ended.
-void Stage::skip(std::span<const Pid> missed) {
+void ActorSystem::skip(std::span<const Pid> missed) {
   for (const Pid pid : missed) {
-    Record* const record = find(owner(pid));
-    if (record != nullptr && record->turn == pid) {
-      schedule_turn(*record, record->clock.now(), Pace::in_line);
+    Record* const actor = owner(pid);
+    if (actor == nullptr) continue;
+    if (Lane* const lane = actor->find_lane([&](const Lane& each) { return each.turn == pid; })) {
+      schedule_turn(*this, *actor, *lane, now(*actor), Pace::in_line);
     }
   }
 }

@@ -1,148 +1,234 @@
-#include <functional>
-#include <queue>
-#include <tuple>
-#include <utility>
+#include "actor/turns.h"
 
-#include "actor/stage.h"
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "actor/tempo.h"
 #include "orrery/bytes.h"
+#include "support/text.h"
 
 namespace orrery::actor {
 namespace {
 
-/// A coming turn, ordered as its event would be.
-struct Coming {
-  Time root_time;
-  int rank;
-  std::uint64_t sequence;
-  Time own_time;
-  Actor actor;
+Seat seat_of(const Record& actor) {
+  return actor.extras == nullptr ? Seat::none : actor.extras->seat;
+}
 
-  friend bool operator>(const Coming& a, const Coming& b) {
-    return std::tie(a.root_time, a.rank, a.sequence) > std::tie(b.root_time, b.rank, b.sequence);
+/// Takes it off the list of those who are awaited, but leaves it in its round.
+void stop_awaiting(ActorSystem& system, Record& actor) {
+  if (!Waiting::has(actor)) return;
+  system.waiting.remove(actor);
+  if (actor.extras->limit) system.world().cancel(std::exchange(actor.extras->limit, {}));
+}
+
+void start_awaiting(ActorSystem& system, Record& actor, const Clock& held) {
+  system.waiting.add(actor);
+  const std::optional<Duration> limit = system.options.turn_limit;
+  if (!limit) return;
+  if (const Clock above = held.parent()) {
+    actor.extras->limit = above.after(*limit, Kind{limit_kind, pack(actor.id)});
   }
-};
+}
 
-int rank_of(Priority priority) { return -static_cast<int>(priority); }
+void prompt(ActorSystem& system, const Record& actor, const Clock& held) {
+  if (system.options.turn_limit && held == system.world().root()) {
+    system.refuse("turn_limit", support::cat("actor ", actor.id,
+                                             " holds the root, so no time can pass: "
+                                             "set ActorOptions::holds to a clock beneath it"));
+  }
+  if (!system.options.on_wait || !system.alive(actor)) return;
+  system.guarded(actor, "on_wait", [&] { system.options.on_wait(system.handle(actor)); })
+      .IgnoreError();
+}
+
+ORRERY_INLINE void ask(ActorSystem& system, const Record& actor) {
+  if (!system.options.on_turn) return;
+  system.guarded(actor, "on_turn", [&] { system.options.on_turn(system.handle(actor)); })
+      .IgnoreError();
+}
+
+void await_alone(ActorSystem& system, Record& actor, Event& event) {
+  const Clock held = clock_to_hold(system, actor);
+  if (!event.hold(held)) return;
+  start_awaiting(system, actor, held);
+  prompt(system, actor, held);
+}
+
+/// The turn of a simultaneous actor comes twice. The first time it joins the round and goes behind
+/// all else of the instant, so that the others can too. From then on whichever comes first holds
+/// the clock, until all have their commands. Returns whether the actor may start its own.
+bool await_together(ActorSystem& system, Record& actor, Event& event) {
+  const Clock held = clock_to_hold(system, actor);
+  if (seat_of(actor) == Seat::cleared && actor.main.next_to_run() != nullptr) {
+    actor.extras->seat = Seat::none;
+    return true;
+  }
+  if (actor.extras == nullptr || !actor.extras->round) {
+    if (system.world().reschedule_at(event.pid(), event.now(), {Priority::lowest})) {
+      system.waiting.join_round(actor, held.pid(), Seat::gathered);
+    }
+    return false;
+  }
+
+  const std::span<Record* const> round = system.waiting.round(actor.extras->round);
+  const std::vector<Record*> members(round.begin(), round.end());
+  const auto answered = [](const Record* each) { return each->main.next_to_run() != nullptr; };
+  if (std::ranges::all_of(members, answered)) {
+    for (Record* const each : members) {
+      system.waiting.leave_round(*each, each == &actor ? Seat::none : Seat::cleared);
+    }
+    return true;
+  }
+  if (!event.hold(held)) return false;
+  std::vector<Actor> newly_awaited;
+  for (Record* const each : members) {
+    if (answered(each) || each->extras->seat == Seat::awaited) continue;
+    each->extras->seat = Seat::awaited;
+    start_awaiting(system, *each, held);
+    newly_awaited.push_back(system.handle(*each));
+  }
+  for (const Actor& each : newly_awaited) {
+    Record* const record = system.scheduler() == nullptr ? nullptr : system.find(each);
+    if (record == nullptr || seat_of(*record) != Seat::awaited) continue;
+    const Pin pin(system.records, *record);
+    prompt(system, *record, held);
+  }
+  return false;
+}
+
+ORRERY_INLINE void leave_turn(Lane& lane) {
+  lane.turn = {};
+  lane.enter(Phase::idle);
+}
 
 }  // namespace
 
-void Stage::schedule_turn(Record& record, Time time, Pace pace) {
-  const Priority priority = pace == Pace::at_once ? Priority::highest : Priority::normal;
-  record.ready_at = time;
-  if (record.turn) {
-    std::erase(waiting_, record.id);
-    scheduler()->reschedule_at(record.turn, time, {priority});
+void schedule_turn(ActorSystem& system, Record& actor, Lane& lane, Time time, Pace pace) {
+  const Priority priority = Flow(system, actor, lane).priority(pace);
+  lane.ready_at = time;
+  if (lane.phase != Phase::before_turn) [[likely]] {
+    // A refusal runs the error handler, which may do anything to the lane.
+    if (const Pid turn = system.add_turn_event(actor, time, priority)) {
+      lane.turn = turn;
+      lane.enter(Phase::before_turn);
+    }
     return;
   }
-  // A refusal runs the error handler, after which the record may be gone.
-  const Pid turn = record.clock.at(time, Kind{turn_kind, pack(record.id)},
-                                   {.name = "turn", .priority = priority});
-  if (turn) record.turn = turn;
+  const Pid round = &lane == &actor.main ? end_wait(system, actor) : Pid();
+  system.world().reschedule_at(lane.turn, time, {priority});
+  reconsider_round(system, round);
 }
 
-void Stage::on_turn(Event& event) {
-  const Actor actor = actor_of(event.payload());
-  Record* record = find(actor);
-  if (record == nullptr || record->turn != event.pid()) return;
-  std::erase(waiting_, actor.id());
-  record->ready_at = event.now();
+void take_turn(ActorSystem& system, Record& actor, Lane& lane, Event& event) {
+  const Pid turn = lane.turn;
+  const bool main = &lane == &actor.main;
+  if (main && actor.extras != nullptr && !actor.extras->round) stop_awaiting(system, actor);
+  lane.ready_at = event.now();
+  lane.ready_if_cured = std::min(lane.ready_if_cured, lane.ready_at);
 
-  if (record->control == Control::automatic && record->next_to_run() == nullptr &&
-      options_.on_turn) {
-    guarded(actor, "on_turn", [&] { options_.on_turn(actor); }).IgnoreError();
-    record = find(actor);
+  if (main && actor.control == Control::automatic && lane.next_to_run() == nullptr) {
+    ask(system, actor);
     // It is gone, or it spent time and so moved this event.
-    if (record == nullptr || event.scheduler().remaining(event.pid()) ||
-        record->turn != event.pid()) {
+    if (!system.alive(actor) || lane.turn != turn || core::port::is_queued(system.world(), turn)) {
       return;
     }
   }
-
-  if (const Entry* const next = record->next_to_run()) {
-    record->turn = {};
-    begin(actor, next->pid, Pace::at_once);
-  } else if (record->control != Control::turn_based) {
-    record->turn = {};
-  } else if (event.hold(clock_to_hold(*record))) {
-    waiting_.push_back(actor.id());
-    if (options_.on_wait) guarded(actor, "on_wait", [&] { options_.on_wait(actor); }).IgnoreError();
+  const Control control = main ? actor.control : Control::queued;
+  if (control == Control::simultaneous && !await_together(system, actor, event)) {
+    // Only a refusal leaves the event as it was, and then it is about to end.
+    if (system.alive(actor) && lane.turn == turn && !core::port::is_queued(system.world(), turn)) {
+      const Pid round = end_wait(system, actor);
+      leave_turn(lane);
+      reconsider_round(system, round);
+    }
+  } else if (Entry* const next = lane.next_to_run()) {
+    leave_turn(lane);
+    Flow(system, actor, lane).begin(*next, Pace::at_once);
+  } else if (control == Control::turn_based) {
+    await_alone(system, actor, event);
+  } else if (control == Control::automatic && system.options.idle_for) {
+    spend(system, actor, system.options.idle_for->time());
+  } else {
+    leave_turn(lane);
   }
 }
 
 // A recovery cannot be dodged by cancelling the event that ends it.
-void Stage::on_turn_cancelled(const Actor& actor, Pid turn) {
-  Record& record = *find(actor);
-  if (record.turn != turn) return;
-  record.turn = {};
-  std::erase(waiting_, actor.id());
-  proceed(actor, Pace::in_line);
+void on_turn_cancelled(ActorSystem& system, Record& actor, Lane& lane) {
+  const Pid round = &lane == &actor.main ? end_wait(system, actor) : Pid();
+  leave_turn(lane);
+  Flow(system, actor, lane).proceed(Pace::in_line);
+  reconsider_round(system, round);
 }
 
-Clock Stage::clock_to_hold(const Record& record) const {
-  if (!record.holds) return root_;
-  for (Clock clock = record.clock; clock; clock = clock.parent()) {
-    if (clock.pid() == record.holds) return clock;
-  }
-  return record.timers.parent();
-}
-
-bool Stage::is_waiting(const Record& record) const {
+bool is_waiting(const ActorSystem& system, const Record& actor) {
   // The game may have released or rescheduled the turn by its pid.
-  const std::optional<EventInfo> turn = scheduler()->info(record.turn);
-  return turn && turn->holding;
+  if (seat_of(actor) != Seat::none) return seat_of(actor) == Seat::awaited;
+  return core::port::is_holding(system.world(), actor.main.turn);
 }
 
-void Stage::stop_waiting(const Record& record) {
-  const ActorId id = record.id;
-  if (scheduler()->release(record.turn)) std::erase(waiting_, id);
-}
-
-std::vector<Actor> Stage::waiting() const {
-  std::vector<Actor> actors;
-  if (scheduler() == nullptr) return actors;
-  for (const ActorId id : waiting_) {
-    const Record* const record = find(id);
-    if (record != nullptr && is_waiting(*record)) actors.push_back(handle(record));
+Record* longest_waiting(const ActorSystem& system) {
+  Record* actor = system.waiting.first();
+  while (actor != nullptr && !(system.alive(*actor) && is_waiting(system, *actor))) {
+    actor = Waiting::after(*actor);
   }
-  return actors;
+  return actor;
 }
 
-Actor Stage::next(Time limit) {
-  Scheduler* const world = scheduler();
-  if (world == nullptr) return {};
-  world->run_until(limit, {.until = [this] { return !waiting().empty(); }});
-  const std::vector<Actor> actors = waiting();
-  return actors.empty() ? Actor() : actors.front();
+Clock clock_to_hold(const ActorSystem& system, const Record& actor) {
+  if (!actor.holds()) return system.world().root();
+  for (Clock clock = system.clock(actor.clock); clock; clock = clock.parent()) {
+    if (clock.pid() == actor.holds()) return clock;
+  }
+  return system.clock(actor.timers).parent();
 }
 
-std::vector<Turn> Stage::preview(std::size_t count, Time cost, const PreviewOptions& options) {
-  std::vector<Actor> takers = all();
-  std::erase_if(takers, [&](const Actor& each) { return find(each)->control == Control::queued; });
-  if (options.only) std::erase_if(takers, std::not_fn(options.only));
-
-  std::priority_queue<Coming, std::vector<Coming>, std::greater<>> coming;
-  std::uint64_t last_sequence = 0;
-  for (const Actor& actor : takers) {
-    const Time free_at = forecast(actor).free_at;
-    const Record* const record = find(actor);
-    if (record == nullptr || !(record->turn || record->current)) continue;
-    const EventInfo event =
-        scheduler()->info(record->turn ? record->turn : record->current).value_or(EventInfo());
-    coming.push({record->clock.due_on(free_at, root_), rank_of(event.priority), event.sequence,
-                 free_at, actor});
-    last_sequence = std::max(last_sequence, event.sequence);
+void on_answered(ActorSystem& system, Record& actor) {
+  if (const Pid round = actor.extras->round) {
+    actor.extras->seat = Seat::gathered;
+    stop_awaiting(system, actor);
+    reconsider_round(system, round);
+  } else if (system.world().release(actor.main.turn)) {
+    stop_awaiting(system, actor);
   }
+}
 
-  std::vector<Turn> turns;
-  while (turns.size() < count && !coming.empty() && coming.top().root_time != never) {
-    const Coming turn = coming.top();
-    coming.pop();
-    turns.push_back({turn.actor, turn.root_time});
-    const Time own_time = later(turn.own_time, cost);
-    coming.push({turn.actor.clock().due_on(own_time, root_), rank_of(Priority::normal),
-                 ++last_sequence, own_time, turn.actor});
+void restart_wait(ActorSystem& system, Record& actor) {
+  const Pin pin(system.records, actor);
+  const Pid round = seat_of(actor) == Seat::none ? Pid() : end_wait(system, actor);
+  if (system.world().release(actor.main.turn)) stop_awaiting(system, actor);
+  reconsider_round(system, round);
+}
+
+void time_out(ActorSystem& system, Record& actor, Pid limit) {
+  if (actor.extras == nullptr || actor.extras->limit != limit) return;
+  actor.extras->limit = {};
+  if (!is_waiting(system, actor)) return;
+  ask(system, actor);
+  if (system.alive(actor) && is_waiting(system, actor) && system.options.idle_for) {
+    spend(system, actor, system.options.idle_for->time());
   }
-  return turns;
+}
+
+Pid end_wait(ActorSystem& system, Record& actor) {
+  if (actor.extras == nullptr) return {};
+  const Pid round = actor.extras->round;
+  stop_awaiting(system, actor);
+  system.waiting.leave_round(actor, Seat::none);
+  return round;
+}
+
+void reconsider_round(ActorSystem& system, Pid round) {
+  if (!round || system.scheduler() == nullptr) return;
+  const std::span<Record* const> members = system.waiting.round(round);
+  if (std::ranges::count(members, Seat::awaited, [](Record* each) { return seat_of(*each); }) > 0)
+    return;
+  const auto holder = std::ranges::find_if(members, [&](const Record* each) {
+    return core::port::is_holding(system.world(), each->main.turn);
+  });
+  if (holder != members.end()) system.world().release((*holder)->main.turn);
 }
 
 }  // namespace orrery::actor

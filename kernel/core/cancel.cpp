@@ -51,6 +51,7 @@ void end_subtree(State& state, ClockNode& clock, CancelReason reason) {
   state.clocks.for_each_child(clock, [&](ClockNode& child) { end_subtree(state, child, beneath); });
 
   const ClockLinks& links = state.clocks.links(clock);
+  if (links.owner != nullptr) links.owner->on_clock_gone(clock.pid);
   state.namesakes.remove_clock(clock);
   state.endings.add({clock.pid, state.clocks.parent_of(clock).pid, state.cause(), reason,
                      links.details, links.owner});
@@ -125,8 +126,9 @@ bool cancel_while_hooks_run(State& state, Pid pid) {
   Slot* const slot = state.events.find(pid);
   const Index index = index_of(pid);
   const bool bare = slot != nullptr && slot != state.running.slot && slot->link == no_name &&
-                    slot->kind() == nullptr && slot->ends_quietly() && slot->traits == Traits() &&
-                    state.events.clock_of(index) == 0 && !state.events.was_moved(index);
+                    slot->kind() == nullptr && slot->cancels_quietly() &&
+                    slot->traits == Traits() && state.events.clock_of(index) == 0 &&
+                    !state.events.was_moved(index);
   if (!bare) return cancel(state, pid, CancelReason::cancelled);
   unqueue_and_end(state, state.clocks.root(), index, *slot);
   state.events.give_back(index, *slot);

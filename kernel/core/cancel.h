@@ -30,7 +30,7 @@ ORRERY_INLINE bool cancel(State& state, Pid pid) {
     return cancel_while_hooks_run(state, pid);
   }
   Slot* const slot = state.events.find(pid);
-  if (slot != nullptr && slot->ends_quietly() && slot != state.running.slot &&
+  if (slot != nullptr && slot->cancels_quietly() && slot != state.running.slot &&
       !state.reporter.watched()) [[likely]] {
     ClockNode& clock = state.clocks[state.events.clock_of(index_of(pid))];
     if (!clock.end_when_drained) [[likely]] {

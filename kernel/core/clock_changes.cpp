@@ -100,6 +100,8 @@ bool set_paused(State& state, ClockNode& clock, bool paused) {
   if (std::exchange(state.clocks.links(clock).paused, paused) == paused) return true;
   state.holds.update_stopped(clock);
   state.tell(paused ? Change::What::paused : Change::What::resumed, clock.pid);
+  ClockOwner* const owner = state.clocks.links(clock).owner;
+  if (paused && owner != nullptr) owner->on_clock_paused(clock.pid);
   return true;
 }
 
@@ -118,14 +120,14 @@ bool move_to(State& state, ClockNode& clock, ClockNode& parent) {
   state.endings.reserve(0);
   state.offers.settle();
   ClockNode& old_parent = clocks.parent_of(clock);
-  const Time old_now = clocks.exact(old_parent);
-  const Time now = clocks.exact(parent);
-  clocks.move_checks(clock, old_now, now);
+  const Time now = clocks.exact(old_parent);
+  const Time new_parent_now = clocks.exact(parent);
+  clocks.move_checks(clock, now, new_parent_now);
   state.offers.withdraw(clock);
   clocks.relink(clock, parent);
   state.offers.update(old_parent);
   // First, so that both timebases which the owner is shown count from the new parent.
-  clock.timebase.move(old_now, now);
+  clock.timebase.move(now, new_parent_now);
   state.offers.retime(clock, [](Timebase& /*timebase*/, Time /*now*/) {});
   state.tell(Change::What::moved, clock.pid);
   end_if_drained(state, old_parent.pid);

@@ -10,8 +10,8 @@ bool tells_on_cancel(const Hooks& own, std::optional<CancelReason> reason) {
 }
 
 bool tells_on_cancel(const KindRecord& kind, std::optional<CancelReason> reason) {
-  return !kind.removed && kind.options.on_cancel && reason &&
-         (reason != CancelReason::discarded || kind.options.told_if_discarded);
+  return !kind.removed && kind.options().on_cancel && reason &&
+         (reason != CancelReason::discarded || kind.options().told_if_discarded);
 }
 
 }  // namespace
@@ -27,17 +27,11 @@ void Endings::call(Pid pid, std::string_view name, const char* which, const Hook
   }
 }
 
-void Endings::forget(const ClockOwner& owner) {
-  for (Ended& ended : ended_) {
-    if (ended.owner == &owner) ended.owner = nullptr;
-  }
-}
-
 bool Endings::has_hook_for(const Slot& event, CancelReason reason) const {
   const Index own = event.has_extra() ? events_.extra(event).hooks : no_index;
   const KindRecord* const kind = event.kind();
   return (own != no_index && tells_on_cancel(hooks_[own], reason)) ||
-         (kind != nullptr && (kind->options.on_end || tells_on_cancel(*kind, reason)));
+         (kind != nullptr && (kind->options().on_end || tells_on_cancel(*kind, reason)));
 }
 
 void Endings::finalize_all() noexcept {
@@ -60,7 +54,9 @@ void Endings::finalize_event(const Ended& ended) {
   Slot& slot = events_[index_of(ended.pid)];
   Index none = no_index;
   Index& hooks = slot.has_extra() ? events_.extra(slot).hooks : none;
-  const bool hooked = hooks != no_index || (slot.kind() != nullptr && !slot.ops->ends_quietly);
+  const bool hooked = hooks != no_index ||
+                      (slot.kind() != nullptr &&
+                       !(ended.reason ? slot.ops->cancels_quietly : slot.ops->finishes_quietly));
   if (hooked || reporter_.watched()) {
     tell(ended, {events_.name(slot), slot.kind(), events_.payload(slot)}, hooks_.take(hooks));
   }
@@ -74,10 +70,9 @@ void Endings::finalize_clock(const Ended& ended) {
   // They last until the end, since they may be what keeps the owner.
   const Hooks own = hooks_.take(details.hooks);
   tell(ended, {details.name, details.kind, details.payload}, own);
-  // Read again, since one of those hooks may have made the owner go away.
-  if (ClockOwner* const owner = ended_[next_].owner) {
+  if (ended.owner != nullptr) {
     try {
-      owner->on_clock_ended({ended.pid, ended.clock, ended.reason, {}});
+      ended.owner->on_clock_ended({ended.pid, ended.clock, ended.reason, {}});
     } catch (...) {
       reporter_.report_exception([&] { return "the owner of " + describe(ended.pid, {}); });
     }
@@ -102,10 +97,10 @@ void Endings::tell(const Ended& ended, const Subject& subject, const Hooks& own)
 void Endings::tell_kind(const KindRecord& kind, std::string_view name, const Ending& ending,
                         bool end_hook_only) {
   if (!end_hook_only && tells_on_cancel(kind, ending.reason)) {
-    call(ending.pid, name, "cancel", kind.options.on_cancel, ending.pid, ending.payload,
+    call(ending.pid, name, "cancel", kind.options().on_cancel, ending.pid, ending.payload,
          ending.reason.value_or(CancelReason()));
   }
-  if (kind.options.on_end) call(ending.pid, name, "end", kind.options.on_end, ending);
+  if (kind.options().on_end) call(ending.pid, name, "end", kind.options().on_end, ending);
 }
 
 }  // namespace orrery::core

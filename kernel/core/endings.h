@@ -50,8 +50,6 @@ class Endings {
     ended_.push_back(ended);
   }
   [[nodiscard]] std::span<const Ended> waiting() const { return std::span(ended_).subspan(next_); }
-  /// For an owner that is going away.
-  void forget(const ClockOwner& owner);
 
   /// Runs the hooks and destructors, and frees the slots. What they end in turn joins the list, so
   /// a long chain needs no deep stack: a call from inside one of them does nothing.

@@ -4,7 +4,7 @@
 
 namespace orrery::core {
 
-ORRERY_THREAD_LOCAL Engine::AtWork Engine::at_work_{};
+ORRERY_THREAD_LOCAL Engine::AtWork Engine::at_work{};
 
 ClockNode* Engine::require(const Clock& clock, std::string_view call) {
   if (behind(clock) != this) {

@@ -33,12 +33,12 @@ class Engine : public State {
   }
   /// Null also, with a message, on a thread that may not use it.
   static ORRERY_INLINE Engine* to_ask(const Clock& clock) {
-    return is_at_work(clock) ? at_work_.engine : admit(behind(clock));
+    return is_at_work(clock) ? at_work.engine : admit(behind(clock));
   }
   /// As that, but calling no function. It says nothing, and may be null when that is not.
   static ORRERY_INLINE Engine* if_at_hand(const Clock& clock) {
     if (is_at_work(clock)) [[likely]] {
-      return at_work_.engine;
+      return at_work.engine;
     }
     Engine* const engine = behind(clock);
     return engine != nullptr && engine->gate.is_known_open() ? engine : nullptr;
@@ -77,11 +77,11 @@ class Engine : public State {
     Engine* engine = nullptr;
   };
   /// Makes this the calling thread's, and returns the one to put back afterwards.
-  [[nodiscard]] AtWork start_work() { return std::exchange(at_work_, {bits_of(anchor_), this}); }
-  static void resume_work(AtWork outer) { at_work_ = outer; }
+  [[nodiscard]] AtWork start_work() { return std::exchange(at_work, {bits_of(anchor_), this}); }
+  static void resume_work(AtWork outer) { at_work = outer; }
   void confine_to(std::thread::id thread) {
     gate.confine_to(thread);
-    if (at_work_.engine == this) at_work_ = {};
+    if (at_work.engine == this) at_work = {};
   }
 
   /// Whether the current run has been asked to stop.
@@ -92,7 +92,7 @@ class Engine : public State {
     return std::uint64_t{anchor.tenant} << 32U | anchor.place;
   }
   static ORRERY_INLINE bool is_at_work(const Clock& clock) {
-    return bits_of(clock.anchor_) == at_work_.anchor;
+    return bits_of(clock.anchor_) == at_work.anchor;
   }
   static ORRERY_INLINE Engine* admit(Engine* engine) {
     if (engine == nullptr || engine->gate.is_open()) [[likely]] {
@@ -103,7 +103,7 @@ class Engine : public State {
   }
   bool refuse_change(const char* call);
 
-  static ORRERY_THREAD_LOCAL AtWork at_work_;
+  static ORRERY_THREAD_LOCAL AtWork at_work;
 
   Scheduler& scheduler_;
   detail::Anchor anchor_;

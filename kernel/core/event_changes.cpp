@@ -184,7 +184,7 @@ bool set_payload(State& state, Pid pid, std::string_view payload,
   const KindRecord* const record = slot->kind();
   Input* const delegated =
       record != nullptr && record->delegated_work ? record->delegated_work(pid) : nullptr;
-  if (delegated == nullptr && state.kinds.name_of(record).starts_with("orrery.")) {
+  if (delegated == nullptr && is_library_name(state.kinds.name_of(record))) {
     return state.refuse(StatusCode::kFailedPrecondition, "set_payload",
                         describe(pid, state.name_of(*slot)) + " is the library's own");
   }

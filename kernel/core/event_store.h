@@ -122,9 +122,10 @@ class EventStore {
     add_free(index);
     names_.release(name);
   }
-  /// Both at once, for an event that `Slot::ends_quietly`.
-  ORRERY_INLINE void end_quietly(Index index, const Slot& slot) {
-    ORRERY_ASSERT(slot.ends_quietly(), "an event that ends quietly has nothing to tell or destroy");
+  /// Both at once, for an event that `Slot::finishes_quietly`.
+  ORRERY_INLINE void finish_quietly(Index index, const Slot& slot) {
+    ORRERY_ASSERT(slot.finishes_quietly(),
+                  "an event that ends quietly has nothing to tell or destroy");
     const NameId name = slot.link;
     end(index);
     add_free(index);
@@ -151,6 +152,10 @@ class EventStore {
   [[nodiscard]] NameId name(const Slot& slot) const {
     const NameId own = own_name(slot);
     return own == no_name && slot.kind() != nullptr ? slot.kind()->name : own;
+  }
+  /// The name by which the game finds it, if any.
+  [[nodiscard]] NameId sought_name(const Slot& slot) const {
+    return slot.kind() != nullptr && slot.kind()->hidden ? no_name : name(slot);
   }
 
   /// A zero byte follows it.

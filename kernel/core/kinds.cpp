@@ -21,25 +21,33 @@ const detail::KindName& detail::KindName::of(std::string_view text) {
 
 namespace core {
 
-KindRecord::KindRecord(const detail::WorkRef& callback, KindOptions kind_options)
-    : CallbackOps{.invoke = callback.ops()->invoke,
-                  .destroy = nullptr,
-                  .prefetch = nullptr,
-                  .shared = &handler,
-                  .ends_quietly = !kind_options.on_cancel && !kind_options.on_end},
-      handler(),
-      destroy_handler(callback.ops()->destroy),
-      options(std::move(kind_options)) {
+KindBody::KindBody(const detail::WorkRef& callback, KindOptions kind_options)
+    : ops(callback.ops()), options(std::move(kind_options)) {
   callback.build(handler.data());
 }
 
-KindRecord::~KindRecord() {
-  if (destroy_handler != nullptr) destroy_handler(handler.data());
+KindBody::~KindBody() {
+  if (ops->destroy != nullptr) ops->destroy(handler.data());
 }
 
-KindRecord& Kinds::add(std::string_view name, const detail::WorkRef& handler, KindOptions options) {
-  ORRERY_ASSERT(!name.empty() && find(name) == nullptr, "a kind that is added has a free name");
-  auto record = std::make_unique<KindRecord>(handler, std::move(options));
+void Kinds::define(std::string_view name, const detail::WorkRef& handler, KindOptions options) {
+  ORRERY_ASSERT(!name.empty(), "a kind has a name");
+  auto body = std::make_unique<KindBody>(handler, std::move(options));
+  KindRecord* kind = find(name);
+  if (kind == nullptr) {
+    kind = &add(name);
+  } else {
+    replaced_.push_back(std::move(kind->body));
+  }
+  kind->invoke = body->ops->invoke;
+  kind->shared = body->handler.data();
+  kind->finishes_quietly = !body->options.on_end;
+  kind->cancels_quietly = !body->options.on_end && !body->options.on_cancel;
+  kind->body = std::move(body);
+}
+
+KindRecord& Kinds::add(std::string_view name) {
+  auto record = std::make_unique<KindRecord>();
   support::make_room(records_, records_.size() + 1);
   const bool fresh = names_.find(name) == nullptr;
   record->name = names_.acquire(name);
@@ -71,6 +79,7 @@ void Kinds::remove(KindRecord& kind) {
 
 // One at a time, since a handler's destructor may define or remove others.
 void Kinds::destroy_removed() {
+  std::exchange(replaced_, {}).clear();
   while (removed_ > 0) {
     const auto found = std::ranges::find_if(records_, &KindRecord::removed);
     const std::unique_ptr<KindRecord> record = std::move(*found);

@@ -16,22 +16,31 @@
 
 namespace orrery::core {
 
-/// A kind's definition. Its events point to it as a closure's do to their `CallbackOps`, so running
-/// one is the same single call.
+/// What a kind was defined with.
+struct KindBody {
+  KindBody(const detail::WorkRef& callback, KindOptions kind_options);
+  KindBody(const KindBody&) = delete;
+  KindBody& operator=(const KindBody&) = delete;
+  ~KindBody();
+
+  alignas(
+      detail::inline_capture_bytes) std::array<std::byte, detail::inline_capture_bytes> handler{};
+  const detail::CallbackOps* ops;
+  KindOptions options;
+};
+
+/// A kind. Its events point to it as a closure's do to their `CallbackOps`, so running one is the
+/// same single call.
 struct KindRecord : detail::CallbackOps {
-  KindRecord(const detail::WorkRef& callback, KindOptions kind_options);
-  KindRecord(const KindRecord&) = delete;
-  KindRecord& operator=(const KindRecord&) = delete;
-  ~KindRecord();
-
   void call(Event& event) const { invoke(shared, event); }
+  [[nodiscard]] const KindOptions& options() const { return body->options; }
 
-  alignas(detail::inline_capture_bytes) std::array<std::byte, detail::inline_capture_bytes> handler;
-  void (*destroy_handler)(void* storage) noexcept;
+  std::unique_ptr<KindBody> body;
   NameId name = no_name;
   /// Its cancel hook is not told any more.
   bool removed = false;
-  KindOptions options;
+  /// Its events are a layer's, so the game does not find them by name.
+  bool hidden = false;
   /// For a kind whose events only pass on to other kinds, as date schedules do: the work behind an
   /// event, or null.
   std::function<Input*(Pid)> delegated_work;
@@ -68,19 +77,22 @@ class Kinds {
     return kind == nullptr ? std::string_view() : names_.text(kind->name);
   }
 
-  /// The name must not be empty, nor that of a kind.
-  KindRecord& add(std::string_view name, const detail::WorkRef& handler, KindOptions options);
+  /// Replaces the body of any kind of that name. The old one, which may be running, stays until
+  /// `sweep`.
+  void define(std::string_view name, const detail::WorkRef& handler, KindOptions options);
   /// Frees the name for another kind. The handler, which may be running, stays until `sweep`.
   void remove(KindRecord& kind);
-  /// Destroys removed kinds. They must have no events, and no callback or hook may be running.
+  /// Destroys what was removed or replaced. Removed kinds must have no events, and no callback or
+  /// hook may be running.
   void sweep() {
-    if (removed_ > 0) destroy_removed();
+    if (removed_ > 0 || !replaced_.empty()) destroy_removed();
   }
 
   /// Adds its uses of names to `uses`, by id.
   void validate(std::span<std::uint32_t> uses, support::Validation& check) const;
 
  private:
+  KindRecord& add(std::string_view name);
   KindRecord* learn(const detail::KindName& name);
   void destroy_removed();
 
@@ -89,6 +101,7 @@ class Kinds {
   std::vector<KindRecord*> by_number_;
   std::vector<std::unique_ptr<KindRecord>> records_;
   std::size_t removed_ = 0;
+  std::vector<std::unique_ptr<KindBody>> replaced_;
 };
 
 }  // namespace orrery::core

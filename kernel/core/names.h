@@ -21,6 +21,8 @@ struct KindRecord;
 using NameId = Index;
 inline constexpr NameId no_name = 0;
 
+inline bool is_library_name(std::string_view name) { return name.starts_with("orrery."); }
+
 struct Name {
   support::Ends ends;
   /// The next in its hash chain.

@@ -7,7 +7,7 @@ namespace orrery::core {
 
 Namesakes::Key Namesakes::key_of(const ClockNode& clock, Index event) const {
   const Slot& slot = events_[event];
-  return {clock.index(), events_.name(slot), slot.due.count(), slot.order, event};
+  return {clock.index(), events_.sought_name(slot), slot.due.count(), slot.order, event};
 }
 
 Namesakes::Key Namesakes::key_of(const ClockNode& clock) const {
@@ -71,7 +71,7 @@ void Namesakes::list(ClockNode& clock, NameId name, std::size_t most, std::vecto
   found.clear();
   if (clock.queue.extent() <= most_looked_through) {
     offers_.for_each_event(clock, [&](const Entry& entry) {
-      if (events_.name(events_[entry.target]) == name) found.push_back(entry);
+      if (events_.sought_name(events_[entry.target]) == name) found.push_back(entry);
     });
     std::ranges::sort(found, queue::before);
     found.resize(std::min(found.size(), most));

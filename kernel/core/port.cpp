@@ -8,13 +8,51 @@
 
 namespace orrery::core::port {
 
-void set_owner(const Clock& clock, ClockOwner* owner) {
-  Engine& engine = *Engine::behind(clock);
-  engine.clocks.links(*engine.clocks.find(clock.pid())).owner = owner;
+namespace {
+
+/// Writes a payload straight into its slot.
+struct SlotFiller {
+  Slot& slot;
+  std::size_t size = 0;
+
+  void push_back(char byte) { slot.storage[size++] = byte; }
+  void append(const char* bytes, std::size_t count) {
+    std::memcpy(slot.storage.data() + size, bytes, count);
+    size += count;
+  }
+  void finish(Note note) {
+    slot.storage[size] = 0;
+    slot.payload_size = static_cast<std::uint8_t>(size);
+    std::memcpy(slot.storage.data() + note_offset, &note, sizeof note);
+  }
+};
+
+ORRERY_NOINLINE detail::Booking request_own(Engine& engine, ClockNode& clock, Time time,
+                                            const KindRecord& kind, std::uint64_t payload,
+                                            NameId name, Priority priority) {
+  const std::string bytes = pack(payload);
+  const Pid pid = core::schedule(engine, clock,
+                                 {.when = time,
+                                  .counted = Counted::from_zero,
+                                  .of_kind = true,
+                                  .kind = &kind,
+                                  .work = {engine.kinds.name_of(&kind), bytes},
+                                  .name = engine.names.text(name),
+                                  .priority = priority});
+  return {pid, engine.events.find(pid)};
 }
 
-void forget_owner(const Scheduler& world, const ClockOwner& owner) {
-  Engine::of(world).endings.forget(owner);
+}  // namespace
+
+void set_owner(const Scheduler& world, Pid clock, ClockOwner* owner) {
+  const ClockStore& clocks = Engine::of(world).clocks;
+  if (const ClockNode* const node = clocks.find(clock)) clocks.links(*node).owner = owner;
+}
+
+std::string describe_owner(const Scheduler& world, Pid clock) {
+  const ClockStore& clocks = Engine::of(world).clocks;
+  const ClockOwner* const owner = clocks.links(*clocks.find(clock)).owner;
+  return owner == nullptr ? std::string() : owner->describe(clock);
 }
 
 bool may_change(const Scheduler& world, const char* call) {
@@ -56,6 +94,68 @@ void finish(Event& event) {
   if (engine.running.fate != Running::Fate::ended) {
     end_event(engine, engine.running.index, std::nullopt);
   }
+}
+
+bool is_queued(const Scheduler& world, Pid event) {
+  const Engine& engine = Engine::of(world);
+  const Slot* const slot = engine.events.find(event);
+  return slot != nullptr && engine.running.leaves_queued(*slot);
+}
+
+bool is_holding(const Scheduler& world, Pid event) {
+  const Engine& engine = Engine::of(world);
+  const Slot* const slot = engine.events.find(event);
+  return slot != nullptr && engine.holds.held_by(*slot) != nullptr;
+}
+
+Pid cancelled_while_running(const Scheduler& world) {
+  const Running& running = Engine::of(world).running;
+  const bool ended = running.slot != nullptr && running.fate == Running::Fate::ended;
+  return ended && running.reason ? running.pid() : Pid();
+}
+
+Time now(const Scheduler& world, Pid clock) {
+  const ClockStore& clocks = Engine::of(world).clocks;
+  return clocks.now(*clocks.find(clock));
+}
+
+NameId keep_name(const Scheduler& world, std::string_view name) {
+  return Engine::of(world).names.acquire(name);
+}
+
+void release_name(const Scheduler& world, NameId name) { Engine::of(world).names.release(name); }
+
+NameId find_name(const Scheduler& world, std::string_view name) {
+  const Name* const found = Engine::of(world).names.find(name);
+  return found == nullptr ? no_name : found->id;
+}
+
+Note note_of(const Event& event) { return note_in(Engine::of(event).running.slot->storage.data()); }
+
+const KindRecord& adopt_kind(const Scheduler& world, std::string_view name, Prefetch prefetch) {
+  KindRecord& kind = *Engine::of(world).kinds.find(name);
+  kind.finishes_quietly = true;
+  kind.prefetch = prefetch;
+  return kind;
+}
+
+void hide_kind(const Scheduler& world, std::string_view name) {
+  Engine::of(world).kinds.find(name)->hidden = true;
+}
+
+Pid schedule(const Scheduler& world, Pid clock, Time time, const KindRecord& kind,
+             std::uint64_t payload, NameId name, Priority priority, Note note) {
+  Engine& engine = Engine::of(world);
+  ClockNode& node = *engine.clocks.find(clock);
+  detail::Booking booking = book(engine, node, time, Counted::from_zero, kind, {name, priority});
+  if (booking.storage == nullptr) [[unlikely]] {
+    booking = request_own(engine, node, time, kind, payload, name, priority);
+    if (booking.storage == nullptr) return {};
+  }
+  SlotFiller filler{*static_cast<Slot*>(booking.storage)};
+  detail::encode(filler, payload);
+  filler.finish(note);
+  return booking.pid;
 }
 
 void set_delegated_work(const Scheduler& world, std::string_view kind,

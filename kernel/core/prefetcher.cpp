@@ -29,7 +29,7 @@ void Prefetcher::advance() {
       if (queue.likely_top().time != never) start(queue.likely_top().target);
     } else if (const Slot& slot = events_[target]; events_.live(target)) {
       if (slot.has_extra()) support::prefetch(&events_.extra(slot));
-      if (slot.ops->prefetch != nullptr) slot.ops->prefetch(slot.storage.data());
+      if (slot.ops->prefetch != nullptr) slot.ops->prefetch(slot.ops->shared, slot.storage.data());
     }
   }
 }
@@ -50,8 +50,8 @@ void Prefetcher::look_ahead(std::span<ClockNode* const> path) {
   while (path[level]->queue.extent() < several) {
     if (++level == path.size()) return;
   }
-  if (path[level]->queue.wheel() != nullptr || ++level == path.size()) return;
-  zones_[zone_count_++] = path[level];
+  if (path[level]->queue.wheel() != nullptr || level + 1 == path.size()) return;
+  zones_[zone_count_++] = path[level + 1];
   if (zone_count_ == zones_.size()) fetch_zones();
 }
 

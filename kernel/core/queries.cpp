@@ -36,7 +36,8 @@ void list_named(State& state, ClockNode& clock, std::string_view name, std::size
   const Name* const known = state.names.find(name);
   if (known == nullptr) return;
   state.namesakes.list(clock, known->id, most, found);
-  if (state.running.is_open_on(clock) && state.events.name(*state.running.slot) == known->id) {
+  if (state.running.is_open_on(clock) &&
+      state.events.sought_name(*state.running.slot) == known->id) {
     insert_running(state, found);
     found.resize(std::min(found.size(), most));
   }

@@ -57,8 +57,8 @@ ORRERY_INLINE void repeat(State& state, ClockNode& clock, const Slot& slot, Extr
 ORRERY_INLINE void conclude(State& state, ClockNode& clock, Index index, Slot& slot, Extra* extra) {
   const Running& running = state.running;
   if (running.fate == Fate::open) [[likely]] {
-    if (slot.ends_quietly() && !clock.end_when_drained) [[likely]] {
-      state.events.end_quietly(index, slot);
+    if (slot.finishes_quietly() && !clock.end_when_drained) [[likely]] {
+      state.events.finish_quietly(index, slot);
       return;
     }
     if (extra != nullptr && extra->repeats()) {

@@ -54,15 +54,16 @@ detail::Booking book_in_full(State& state, ClockNode& clock, Time when, Counted 
 
 /// Books an event when that is nothing but queueing and taking the slot, as it is for most events
 /// that a callback schedules. It calls no function, so its caller need save few registers.
-ORRERY_INLINE detail::Booking try_book(State& state, ClockNode& clock, Time delay,
+ORRERY_INLINE detail::Booking try_book(State& state, ClockNode& clock, Time when, Counted counted,
                                        const detail::CallbackOps& ops, const Plain& plain) {
   if (clock.head_time != ClockNode::withheld || clock.indexed || state.reporter.watched() ||
       state.sequencer.shuffle || !state.events.has_free()) [[unlikely]] {
     return {};
   }
   // A sum that overflows comes out negative.
-  const Time due(static_cast<Time::rep>(static_cast<std::uint64_t>(clock.reading.count()) +
-                                        static_cast<std::uint64_t>(delay.count())));
+  const Time from = counted == Counted::from_now ? clock.reading : Time::zero();
+  const Time due(static_cast<Time::rep>(static_cast<std::uint64_t>(from.count()) +
+                                        static_cast<std::uint64_t>(when.count())));
   if (due <= clock.reading) [[unlikely]] {
     return {};
   }
@@ -79,11 +80,9 @@ ORRERY_INLINE detail::Booking try_book(State& state, ClockNode& clock, Time dela
 /// The booking is null if the call needs a `Request`. Then, and if it throws, nothing has changed.
 ORRERY_INLINE detail::Booking book(State& state, ClockNode& clock, Time when, Counted counted,
                                    const detail::CallbackOps& ops, const Plain& plain) {
-  if (counted == Counted::from_now) [[likely]] {
-    const detail::Booking booking = try_book(state, clock, when, ops, plain);
-    if (booking.storage != nullptr) [[likely]] {
-      return booking;
-    }
+  const detail::Booking booking = try_book(state, clock, when, counted, ops, plain);
+  if (booking.storage != nullptr) [[likely]] {
+    return booking;
   }
   return book_in_full(state, clock, when, counted, ops, plain);
 }

@@ -68,6 +68,8 @@ Time Scheduler::now() const {
   return engine == nullptr ? Time::zero() : engine->now();
 }
 
+// NOLINTBEGIN(*-function-const): these change the engine, which is the scheduler's state.
+
 RunResult Scheduler::run_until(Deadline time, const RunOptions& options) {
   Engine* const engine = Engine::to_ask(*this);
   return engine == nullptr ? RunResult() : core::run_until(*engine, time.time(), options);
@@ -196,18 +198,19 @@ bool Scheduler::add_kind(std::string_view name, const detail::WorkRef& handler,
                           handler.ops() == nullptr ? "the handler is null"
                                                    : "if_missed is not one of the four choices");
   }
-  if (engine->kinds.find(name) != nullptr) {
+  if (engine->kinds.find(name) != nullptr && (!options.redefine || core::is_library_name(name))) {
     return engine->refuse(absl::StatusCode::kAlreadyExists, "define_kind",
                           support::cat("the kind ", support::quote(name), " is already defined"));
   }
-  engine->kinds.add(name, handler, std::move(options));
+  engine->kinds.define(name, handler, std::move(options));
+  if (!engine->busy()) engine->kinds.sweep();
   return true;
 }
 
 std::optional<KindOptions> Scheduler::find_kind(std::string_view name) const {
   const Engine* const engine = Engine::to_ask(*this);
   const core::KindRecord* const kind = engine == nullptr ? nullptr : engine->kinds.find(name);
-  return kind == nullptr ? std::nullopt : std::optional(kind->options);
+  return kind == nullptr ? std::nullopt : std::optional(kind->options());
 }
 
 bool Scheduler::remove_kind(std::string_view name) {
@@ -253,5 +256,7 @@ void Scheduler::remove_section(Section& section) {
 void Scheduler::confine_to(std::thread::id thread) {
   if (Engine* const engine = Engine::to_ask(*this)) engine->confine_to(thread);
 }
+
+// NOLINTEND(*-function-const)
 
 }  // namespace orrery

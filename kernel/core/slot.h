@@ -83,8 +83,9 @@ struct alignas(64) Slot {
   [[nodiscard]] const KindRecord* kind() const {
     return ops->shared == nullptr ? nullptr : static_cast<const KindRecord*>(ops);
   }
-  /// Whether ending it is only a matter of freeing the slot and the name.
-  [[nodiscard]] bool ends_quietly() const { return !has_extra() && ops->ends_quietly; }
+  /// Whether cancelling it, or its running its course, only frees the slot and the name.
+  [[nodiscard]] bool cancels_quietly() const { return !has_extra() && ops->cancels_quietly; }
+  [[nodiscard]] bool finishes_quietly() const { return !has_extra() && ops->finishes_quietly; }
 };
 static_assert(sizeof(Slot) == 64 && detail::inline_payload_bytes < sizeof(Slot::storage));
 

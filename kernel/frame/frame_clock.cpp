@@ -198,7 +198,7 @@ FrameClock::FrameClock(const Clock& parent, const FrameClockOptions& options) {
   state_->stretched = outer.add_clock({.rate = *stretched_rate(options, options.stretch),
                                        .start = options.start,
                                        .on_end = [state = state_](const Ending& /*ending*/) {}});
-  core::port::set_owner(state_->stretched, state_.get());
+  core::port::set_owner(*outer.scheduler(), state_->stretched.pid(), state_.get());
 }
 
 Pid FrameClock::on_step(absl::AnyInvocable<void(const FrameStep&)> callback,

@@ -66,7 +66,7 @@ class Downtime {
   [[nodiscard]] IfMissed policy_of(const core::Slot& slot) const {
     const core::KindRecord* const kind = slot.kind();
     return slot.traits.if_missed().value_or(
-        kind == nullptr ? usual_ : kind->options.if_missed.value_or(usual_));
+        kind == nullptr ? usual_ : kind->options().if_missed.value_or(usual_));
   }
 
   // In firing order on each clock, so that those which are moved keep their ties.

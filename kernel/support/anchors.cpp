@@ -20,17 +20,17 @@ Vacancies& vacancies() {
 
 }  // namespace
 
-constinit Anchors::Page Anchors::first_page_{};
-constinit decltype(Anchors::pages_) Anchors::pages_{};
+constinit Anchors::Page Anchors::first_page{};
+constinit decltype(Anchors::pages) Anchors::pages{};
 
 detail::Anchor Anchors::add(void* target) {
   Vacancies& vacant = vacancies();
   const std::scoped_lock lock(vacant.mutex);
   if (vacant.first == 0) {
-    if (vacant.never_used == pages_.size() * page_places) {
+    if (vacant.never_used == pages.size() * page_places) {
       throw std::length_error("orrery: too many schedulers");
     }
-    if (vacant.never_used % page_places == 0) pages_[vacant.never_used / page_places] = new Page;
+    if (vacant.never_used % page_places == 0) pages[vacant.never_used / page_places] = new Page;
     vacant.first = vacant.never_used++;
   }
   Place& place = place_at(vacant.first);

@@ -36,14 +36,14 @@ class Anchors {
 
   static ORRERY_INLINE Place& place_at(std::uint32_t index) {
     if (index < page_places) [[likely]] {
-      return first_page_[index];
+      return first_page[index];
     }
-    return (*pages_[index / page_places])[index % page_places];
+    return (*pages[index / page_places])[index % page_places];
   }
 
   // Pages are never freed, since a handle may be used while the program exits.
-  static Page first_page_;
-  static std::array<Page*, 16 * 1024> pages_;
+  static Page first_page;
+  static std::array<Page*, std::size_t{16} * 1024> pages;
 };
 
 }  // namespace orrery::support

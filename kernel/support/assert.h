@@ -30,7 +30,7 @@ class Validation {
 }  // namespace orrery::support
 
 #if defined(NDEBUG)
-#define ORRERY_ASSERT(condition, message) static_cast<void>(sizeof(!(condition)))
+#define ORRERY_ASSERT(condition, message) static_cast<void>(sizeof(static_cast<bool>(condition)))
 #else
 #define ORRERY_ASSERT(condition, message) \
   ((condition) ? void() : ::orrery::support::fail_assertion(message, __FILE__, __LINE__))

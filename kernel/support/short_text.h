@@ -44,19 +44,20 @@ struct Ends {
 /// Copies up to 32 bytes, which may overlap their destination.
 ORRERY_INLINE void copy_short(char* to, std::string_view text) {
   const std::size_t size = text.size();
+  const char* const from = text.data();
   const auto copy_ends = [&]<class Word>(Word head) {
-    const auto tail = load<Word>(text.data() + size - sizeof head);
+    const auto tail = load<Word>(from + size - sizeof head);
     std::memcpy(to, &head, sizeof head);
     std::memcpy(to + size - sizeof head, &tail, sizeof tail);
   };
   if (size >= 8) {
     if (size > 16) {
-      copy_ends(load<std::array<char, 16>>(text.data()));
+      copy_ends(load<std::array<char, 16>>(from));
     } else {
-      copy_ends(load<std::uint64_t>(text.data()));
+      copy_ends(load<std::uint64_t>(from));
     }
   } else if (size >= 4) {
-    copy_ends(load<std::uint32_t>(text.data()));
+    copy_ends(load<std::uint32_t>(from));
   } else if (size > 0) {
     const std::array<char, 3> bytes{text.front(), text[size / 2], text.back()};
     to[0] = bytes[0];

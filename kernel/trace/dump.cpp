@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/port.h"
 #include "orrery/trace.h"
 #include "support/text.h"
 
@@ -20,7 +21,9 @@ std::string describe(const Clock& clock) {
           clock.rate().numerator(), "/", clock.rate().denominator());
   if (clock.check_every() > Time::zero())
     text += ", checked every " + format_time(clock.check_every());
-  return clock.paused() ? text + ", paused" : text;
+  if (clock.paused()) text += ", paused";
+  const std::string owner = core::port::describe_owner(*clock.scheduler(), clock.pid());
+  return owner.empty() ? text : cat(text, ": ", owner);
 }
 
 std::string describe(const EventInfo& event) {

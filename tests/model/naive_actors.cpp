@@ -41,6 +41,10 @@ bool NaiveActors::add(int id, const ActorSpec& spec) {
   if (!clocks_.add_clock(id, spec.zone, {})) return false;
   clocks_.add_clock(id + 1, id, {});
   bodies_[id] = {.id = id, .clock = id + 1, .control = spec.control, .holds = spec.holds};
+  // A player who is set aside holds nobody up.
+  for (const int clock : {id, id + 1}) {
+    clocks_.when_paused(clock, [this, id] { clocks_.release(bodies_.at(id).event); });
+  }
   set_speed(id, spec.speed);
   go_on(bodies_.at(id), false);
   return true;
@@ -105,8 +109,16 @@ void NaiveActors::delay_until(Body& body, Micros time) {
 bool NaiveActors::submit(int id, int command, const CommandSpec& spec,
                          std::optional<std::size_t> position) {
   Body* const body = living(id);
-  if (body == nullptr || body->queue.size() >= rules_.queue_cap) return false;
+  if (body == nullptr) return false;
+  std::optional<int> giving_way;
+  if (body->queue.size() >= rules_.queue_cap) {
+    for (const Job& job : body->queue) {
+      if (job.suspended && !body->busy_with(job)) giving_way = job.id;
+    }
+    if (!giving_way || body->control != Control::automatic) return false;
+  }
   if (!listener_.passes(command)) return false;
+  if (giving_way) cancel(id, *giving_way);
   body->queue.push_back({command, spec, spec.wind_up});
   if (position) reorder(id, command, *position);
   go_on(*body, false);

@@ -84,7 +84,9 @@ class NaiveActors final : public ActorLayer {
   void delay_until(Body& body, Micros time);
 
   // naive_commands.cpp: what an actor does by itself. A step that `carries_on` a move, and takes no
-  // time, has the highest priority.
+  // time, has the highest priority, unless it is in the middle of another actor's move.
+  [[nodiscard]] Priority priority(const Body& body, bool carries_on) const;
+  std::function<void()> as_move(Body& body, void (NaiveActors::*step)(Body&));
   void go_on(Body& body, bool carries_on);
   void await_turn(Body& body, Micros time, bool carries_on);
   void take_turn(Body& body);
@@ -103,6 +105,8 @@ class NaiveActors final : public ActorLayer {
   /// The dead stay until no callback can be using them.
   std::map<int, Body> bodies_;
   Body* in_callback_ = nullptr;
+  /// Whose event is running.
+  Body* moving_ = nullptr;
   int last_event_ = 0;
   std::uint64_t waits_ = 0;
 };

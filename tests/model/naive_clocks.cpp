@@ -65,8 +65,10 @@ bool NaiveClocks::set_rate(int id, Ratio rate) {
 bool NaiveClocks::set_paused(int id, bool paused) {
   Clock* const clock = changeable(id);
   if (clock == nullptr) return false;
-  clock->paused = paused;
-  return rescan();
+  const bool was_paused = std::exchange(clock->paused, paused);
+  rescan();
+  if (paused && !was_paused && clock->on_pause) clock->on_pause();
+  return true;
 }
 
 bool NaiveClocks::jump(int id, Micros distance) {

@@ -46,6 +46,9 @@ class NaiveClocks final : public ClockLayer {
   bool schedule(int id, int clock, const EventSpec& spec, std::function<void()> work);
   /// The hook is not told if the clock ends with one above it.
   void when_ended(int id, std::function<void(bool drained)> hook);
+  void when_paused(int id, std::function<void()> hook) {
+    changeable(id)->on_pause = std::move(hook);
+  }
   [[nodiscard]] bool has_clock(int id) const { return clocks_.contains(id); }
   [[nodiscard]] bool is_empty(int id) const;
   [[nodiscard]] bool within(int id, int ancestor) const;
@@ -98,6 +101,7 @@ class NaiveClocks final : public ClockLayer {
     bool stopped = false;
     bool end_when_drained = false;
     std::function<void(bool)> on_end;
+    std::function<void()> on_pause;
     /// Set while an event runs on it or beneath it.
     std::optional<Micros> reading;
     /// What the last scan found first on it.

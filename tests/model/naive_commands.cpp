@@ -6,6 +6,19 @@
 
 namespace orrery::model {
 
+Priority NaiveActors::priority(const Body& body, bool carries_on) const {
+  const bool own_move = moving_ == nullptr || moving_ == &body;
+  return carries_on && own_move ? Priority::highest : Priority::normal;
+}
+
+std::function<void()> NaiveActors::as_move(Body& body, void (NaiveActors::*step)(Body&)) {
+  return [this, &body, step] {
+    moving_ = &body;
+    (this->*step)(body);
+    moving_ = nullptr;
+  };
+}
+
 void NaiveActors::go_on(Body& body, bool carries_on) {
   if (body.busy()) return;
   Job* const next = body.next_job();
@@ -23,15 +36,15 @@ void NaiveActors::go_on(Body& body, bool carries_on) {
 
 void NaiveActors::await_turn(Body& body, Micros time, bool carries_on) {
   const Micros delay = time - clocks_.now(body.clock);
-  const Priority priority = carries_on ? Priority::highest : Priority::normal;
+  const Priority rank = priority(body, carries_on);
   body.ready_at = time;
   if (body.phase == Phase::before_turn) {
-    clocks_.reschedule(body.event, delay, priority);
+    clocks_.reschedule(body.event, delay, rank);
     return;
   }
   body.phase = Phase::before_turn;
   body.event = --last_event_;
-  clocks_.schedule(body.event, body.clock, {delay, priority}, [this, &body] { take_turn(body); });
+  clocks_.schedule(body.event, body.clock, {delay, rank}, as_move(body, &NaiveActors::take_turn));
 }
 
 void NaiveActors::take_turn(Body& body) {
@@ -67,14 +80,13 @@ void NaiveActors::begin(Body& body, Job& job, bool carries_on) {
   body.phase = Phase::wind_up;
   body.event = --last_event_;
   const bool at_once = carries_on && job.wind_up_left == 0;
-  clocks_.schedule(body.event, body.clock,
-                   {job.wind_up_left, at_once ? Priority::highest : Priority::normal},
-                   [this, &body] { execute(body); });
+  clocks_.schedule(body.event, body.clock, {job.wind_up_left, priority(body, at_once)},
+                   as_move(body, &NaiveActors::execute));
   if (job.spec.watched && rules_.watch_every < job.wind_up_left) {
     body.watch = --last_event_;
     clocks_.schedule(last_event_, body.clock,
                      {.delay = rules_.watch_every, .period = rules_.watch_every},
-                     [this, &body] { watch(body); });
+                     as_move(body, &NaiveActors::watch));
   }
 }
 

@@ -6,6 +6,11 @@
 namespace orrery::released {
 namespace {
 
+/// Zero in a world with actors, whose saves now also say which are stunned.
+std::uint64_t mark_of(const Program& p, std::string_view bytes) {
+  return p.world->actors ? 0 : hash_of(bytes);
+}
+
 constexpr std::size_t most_exports_kept = 4;
 /// An import of a copy can double the world.
 constexpr std::size_t largest_export_kept = 4000;
@@ -39,7 +44,7 @@ bool save_world(Program& p) {
     p.note("save_refused", bytes.status());
     return false;
   }
-  p.note(p.depth > 0 ? "save_in_callback" : "save", bytes->size(), hash_of(*bytes));
+  p.note(p.depth > 0 ? "save_in_callback" : "save", mark_of(p, *bytes));
   p.saved = *std::move(bytes);
   return true;
 }
@@ -77,7 +82,7 @@ void export_subtree(Program& p) {
     p.note("export_refused", clock, bytes.status());
     return;
   }
-  p.note("export", clock, bytes->size(), hash_of(*bytes));
+  p.note("export", clock, mark_of(p, *bytes));
   if (bytes->size() > largest_export_kept) return;
   if (p.exported.size() == most_exports_kept) p.exported.erase(p.exported.begin());
   p.exported.push_back(*std::move(bytes));

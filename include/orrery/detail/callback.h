@@ -24,12 +24,14 @@ struct CallbackOps {
   /// Null when there is nothing to do, which keeps a cancel free of indirect calls.
   void (*destroy)(void* storage) noexcept;
   /// Null unless the callback is `Prefetching`.
-  void (*prefetch)(const void* storage) noexcept;
+  void (*prefetch)(const void* shared, const void* storage) noexcept;
   /// A kind's handler, which its events share and `invoke` takes in place of their slots. Null for
   /// a closure.
   void* shared;
-  /// Whether its events end without running any of the game's code.
-  bool ends_quietly;
+  /// Whether its events can be cancelled, and can run their course, with nobody to tell and nothing
+  /// to destroy.
+  bool cancels_quietly;
+  bool finishes_quietly;
 };
 
 /// The base of a callback whose `prefetch()` starts to load what a call will read.
@@ -69,11 +71,11 @@ void destroy_stored(void* storage) noexcept {
 
 template <class Fn>
 constexpr CallbackOps make_ops() {
-  CallbackOps ops{&invoke_stored<Fn>, nullptr, nullptr, nullptr,
-                  std::is_trivially_destructible_v<Fn>};
-  if constexpr (!std::is_trivially_destructible_v<Fn>) ops.destroy = &destroy_stored<Fn>;
+  constexpr bool quiet = std::is_trivially_destructible_v<Fn>;
+  CallbackOps ops{&invoke_stored<Fn>, nullptr, nullptr, nullptr, quiet, quiet};
+  if constexpr (!quiet) ops.destroy = &destroy_stored<Fn>;
   if constexpr (std::is_base_of_v<Prefetching, Fn>) {
-    ops.prefetch = [](const void* storage) noexcept {
+    ops.prefetch = [](const void* /*shared*/, const void* storage) noexcept {
       std::launder(static_cast<const Fn*>(storage))->prefetch();
     };
   }

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/port.h"
+#include "orrery/command.h"
+
+namespace orrery::actor {
+
+/// A command's name, and what it means at present.
+struct Definition {
+  std::string name;
+  core::port::NameId name_id = 0;
+  std::unique_ptr<const Command> command;
+
+  [[nodiscard]] bool has_tag(std::string_view tag) const {
+    return std::ranges::find(command->tags, tag) != command->tags.end();
+  }
+};
+
+/// The commands that a scheduler's actors can do. A definition never moves or goes.
+class Definitions {
+ public:
+  [[nodiscard]] const Definition* at(core::port::NameId name) const {
+    return name < by_name_.size() ? by_name_[name].get() : nullptr;
+  }
+  [[nodiscard]] const Definition* find(const Scheduler& world, std::string_view name) const {
+    return at(core::port::find_name(world, name));
+  }
+
+  /// A command that this replaces may be running, so it stays until `sweep`.
+  void define(const Scheduler& world, std::string_view name, Command command) {
+    auto fresh = std::make_unique<const Command>(std::move(command));
+    if (const Definition* const old = find(world, name)) {
+      replaced_.push_back(std::move(by_name_[old->name_id]->command));
+      by_name_[old->name_id]->command = std::move(fresh);
+      return;
+    }
+    const core::port::NameId id = core::port::keep_name(world, name);
+    if (id >= by_name_.size()) by_name_.resize(id + std::size_t{1});
+    by_name_[id] =
+        std::make_unique<Definition>(Definition{std::string(name), id, std::move(fresh)});
+  }
+  void sweep() { std::exchange(replaced_, {}).clear(); }
+
+  /// Gives the scheduler its names back. Nothing can be found afterwards.
+  void release_names(const Scheduler& world) const {
+    for (const auto& definition : by_name_) {
+      if (definition != nullptr) core::port::release_name(world, definition->name_id);
+    }
+  }
+
+ private:
+  std::vector<std::unique_ptr<Definition>> by_name_;
+  std::vector<std::unique_ptr<const Command>> replaced_;
+};
+
+}  // namespace orrery::actor

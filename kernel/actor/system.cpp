@@ -1,0 +1,211 @@
+#include "actor/system.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "actor/flow.h"
+#include "actor/turns.h"
+#include "core/misuse.h"
+#include "orrery/bytes.h"
+#include "support/text.h"
+
+namespace orrery::actor {
+namespace {
+
+using support::cat;
+using support::quote;
+
+/// What is wrong with the options; empty if nothing is.
+std::string fault_in(const ActorsOptions& options) {
+  if (options.normal_speed <= 0) {
+    return cat("normal_speed is ", options.normal_speed, ", but must be positive");
+  }
+  if (options.queue_cap < 1 || options.queue_cap > max_queue_cap) {
+    return cat("queue_cap is ", options.queue_cap, ", but must be 1 to ", max_queue_cap);
+  }
+  for (const auto& [name, length] :
+       {std::pair("idle_for", options.idle_for), std::pair("turn_limit", options.turn_limit)}) {
+    if (length && length->time() <= Time::zero()) {
+      return cat(name, " is ", support::format_time(length->time()), ", but must be positive");
+    }
+  }
+  if (options.turn_limit && !options.idle_for) {
+    return "turn_limit needs idle_for, which is what a turn that runs out costs";
+  }
+  return {};
+}
+
+}  // namespace
+
+ActorSystem::ActorSystem(Scheduler& world, ActorsOptions given)
+    : options(std::move(given)), root_(world.root()), world_(&world) {}
+
+void ActorSystem::open() {
+  if (scheduler() == nullptr) return;
+  // It stays unusable if it is refused, also to the error handler.
+  const Clock root = std::exchange(root_, {});
+  if (const std::string fault = fault_in(options); !fault.empty()) {
+    world_->report(absl::InvalidArgumentError("Actors: " + fault));
+  } else if (world_->add_section("orrery.actors", *this)) {
+    root_ = root;
+    define_kinds();
+    turn_name_ = core::port::keep_name(*world_, "turn");
+  }
+}
+
+void ActorSystem::close() {
+  core::require_may_change(root_, "an Actors was destroyed");
+  Scheduler* const world = scheduler();
+  support::Anchors::remove(anchor_);
+  root_ = {};
+  if (world != nullptr) {
+    world->remove_section(*this);
+    for (const ActorId id : records.ids()) {
+      const Record& record = *records.find(id);
+      for (const Pid clock : {record.timers, record.clock}) {
+        core::port::set_owner(*world, clock, nullptr);
+      }
+    }
+  }
+  // The game is being torn down, so its `on_done` functions are not called.
+  forget_all();
+  if (world == nullptr) return;
+  for (const std::string_view kind :
+       {actor_kind, command_kind, turn_kind, stages_kind, watch_kind, submit_kind, limit_kind}) {
+    world->remove_kind(kind);
+  }
+  definitions.release_names(*world);
+  core::port::release_name(*world, turn_name_);
+}
+
+// All go before any is given back, since the destructors of `on_done` functions may look for them.
+void ActorSystem::forget_all() {
+  std::vector<Record*> all;
+  for (const ActorId id : records.ids()) all.push_back(records.find(id));
+  for (Record* const record : all) {
+    ++record->pins;
+    unlist(*record);
+  }
+  for (Record* const record : all) {
+    const Pin pin(records, *record);
+    --record->pins;
+  }
+}
+
+void ActorSystem::unlist(Record& record) {
+  waiting.remove(record);
+  if (record.extras != nullptr) waiting.leave_round(record, Seat::none);
+  records.remove(record);
+}
+
+bool ActorSystem::refuse(std::string_view call, std::string_view why) const {
+  core::report(scheduler(), absl::FailedPreconditionError(cat(call, ": ", why)));
+  return false;
+}
+
+absl::Status ActorSystem::report_exception(const Record& record, std::string_view name) const {
+  absl::Status status = support::exception_status(cat(quote(name), " of actor ", record.id));
+  if (Scheduler* const world = scheduler()) world->report(status);
+  return status;
+}
+
+Record* ActorSystem::owner(Pid pid) const {
+  const std::optional<EventInfo> event = world_->info(pid);
+  for (Clock each = clock(event ? event->clock : pid); each; each = each.parent()) {
+    Record* const record = records.with_clock(each.pid());
+    if (record != nullptr && record->timers == each.pid()) return if_alive(record);
+  }
+  return nullptr;
+}
+
+bool ActorSystem::define(std::string_view name, Command command) {
+  if (scheduler() == nullptr) return refuse("define", unusable);
+  if (name.size() > max_name_bytes || std::ranges::all_of(name, absl::ascii_isdigit)) {
+    return refuse("define", cat("a command's name must have 1 to ", max_name_bytes,
+                                " bytes and not be a number, unlike ", quote(name)));
+  }
+  if (command.lane.size() > max_name_bytes) {
+    return refuse("define",
+                  cat("the lane of ", quote(name), " has more than ", max_name_bytes, " bytes"));
+  }
+  if (command.check_stages && command.check_every.time() <= Time::zero()) {
+    return refuse("define", cat(quote(name), " has check_stages, which needs check_every"));
+  }
+  if (!command.redefine && definitions.find(*world_, name) != nullptr) {
+    return refuse("define", cat("the command ", quote(name), " is already defined"));
+  }
+  definitions.define(*world_, name, std::move(command));
+  if (calls == 0) definitions.sweep();
+  return true;
+}
+
+Actor ActorSystem::add(ActorId id, const ActorOptions& given) {
+  const Clock zone = given.zone ? given.zone : root_;
+  const auto refused = [&](std::string_view why) {
+    refuse("add", why);
+    return Actor();
+  };
+  if (zone.scheduler() != world_)
+    return refused("the zone is not a clock of these Actors' scheduler");
+  if (given.priority >= Priority::highest) return refused("the priority must be below highest");
+  if (!core::port::may_change(*world_, "add")) return {};
+  if (Record* const old = records.find(id); old != nullptr && !alive(*old)) remove(*old);
+  if (scheduler() == nullptr) return {};
+  if (records.find(id) != nullptr) return refused(cat("there is already an actor with id ", id));
+
+  // A refusal runs the error handler, which may destroy the `Actors` or the scheduler.
+  const Clock timers = zone.add_clock({.name = given.name, .kind = {actor_kind, pack(id)}});
+  const Clock own = timers ? timers.add_clock() : Clock();
+  if (!own) {
+    if (Scheduler* const world = scheduler()) world->cancel(timers.pid());
+    return {};
+  }
+  Record& record = adopt(id, timers.pid(), own.pid(), given.control);
+  const Pin pin(records, record);
+  record.priority = given.priority;
+  if (given.holds) record.ensure_extras().holds = given.holds.pid();
+  set_speed(record, given.speed.value_or(options.normal_speed));
+  Flow(*this, record, record.main).proceed(Pace::in_line);
+  return handle(record);
+}
+
+Record& ActorSystem::adopt(ActorId id, Pid timers, Pid clock, Control control) {
+  // An actor that has ended is left while it awaits its hook.
+  if (Record* const old = records.find(id)) {
+    const Pin pin(records, *old);
+    unlist(*old);
+  }
+  Record& record = records.add(id, timers, clock, control);
+  for (const Pid each : {timers, clock}) core::port::set_owner(*world_, each, this);
+  return record;
+}
+
+bool ActorSystem::set_speed(Record& record, int speed) const {
+  record.speed = speed;
+  return clock(record.clock).set_rate({std::max(speed, 0), options.normal_speed});
+}
+
+void ActorSystem::remove(Record& record) {
+  const Pin pin(records, record);
+  const Pid round = end_wait(*this, record);
+  unlist(record);
+  // The game may have moved this one out from beneath the other.
+  core::port::set_owner(*world_, record.clock, nullptr);
+  reconsider_round(*this, round);
+  if (Scheduler* const world = scheduler()) world->cancel(record.timers);
+  for (Lane* const lane : record.lanes()) Flow(*this, record, *lane).tell_of_removal();
+}
+
+void ActorSystem::on_clock_paused(Pid clock) {
+  const Visit visit(*this);
+  if (Record* const record = if_alive(records.with_clock(clock))) restart_wait(*this, *record);
+}
+
+void ActorSystem::on_clock_gone(Pid clock) noexcept {
+  Record* const record = records.with_clock(clock);
+  if (record != nullptr && record->clock == clock) record->life = Record::Life::ending;
+}
+
+}  // namespace orrery::actor
