@@ -22,6 +22,7 @@ void add_route_benchmarks(Effort effort) {
   add_route<ClockRoute>("clock", effort);
   add_route<NamedRoute>("named", effort);
   add_route<KindRoute>("kind", effort);
+  add_route<TypedRoute>("typed", effort);
   add_route<CRoute>("c", effort);
   add_route<OwnedRoute>("owned", effort);
 }

@@ -107,6 +107,27 @@ class KindRoute : public KindHold {
   }
 };
 
+/// The same events, of a `TypedKind`.
+class TypedRoute : public Workload<GameWorld> {
+ public:
+  TypedRoute(std::uint64_t size, const Delays& delays) : Workload(delays) {
+    orrery::Scheduler& world = scheduler().world();
+    world.define_kind(burn_, [this](orrery::Event& event, std::uint32_t owner, std::uint32_t slot) {
+      const Timer timer{owner, slot};
+      note(timer.id());
+      schedule(event.clock(), timer);
+    });
+    for (std::uint64_t id = 0; id < size; ++id) schedule(world.root(), Timer::of(id));
+  }
+
+ private:
+  void schedule(const orrery::Clock& clock, Timer timer) {
+    clock.after(orrery::Time(next_delay()), burn_(timer.owner, timer.slot));
+  }
+
+  orrery::TypedKind<std::uint32_t, std::uint32_t> burn_{"burn"};
+};
+
 /// The ordinary event: a kind on its owner's clock, in a zone.
 class OwnedRoute : public KindHold {
  public:

@@ -33,6 +33,7 @@ inline constexpr std::array routes{
     Route{"route", "clock", "Closure on a clock beneath the root", {1, 3, 8}},
     Route{"route", "named", "Named closure", {1, 3, 8}},
     Route{"route", "kind", "Kind with two packed integers", {1, 2.5, 8}},
+    Route{"route", "typed", "The same as a typed kind", {1, 2.5, 8}},
     Route{"route", "c", "Kind through the C API", {1, 2.5, 8}},
     Route{"route", "owned", "Kind on an owner's clock, in a zone", {0.8, 1.3, 2.5}},
 };

@@ -14,7 +14,8 @@ namespace bench {
 class World {
  public:
   explicit World(orrery::ActorId population)
-      : actors_(world_, {.on_turn = decide}), stamina_(population, 10) {
+      : actors_(world_, {.on_turn = decide, .idle_for = std::chrono::seconds(1)}),
+        stamina_(population, 10) {
     using namespace std::chrono_literals;
     using orrery::Action;
     const auto rested = [this](const Action& action) {

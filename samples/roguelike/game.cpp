@@ -31,7 +31,8 @@ Game::Game(std::uint64_t seed)
     // Standard error, the default, would scribble on the screen.
     : world({.on_error = [this](const absl::Status& error) { say(error.ToString()); }}),
       actors(world, {.on_turn = [this](const orrery::Actor& monster) { think(*this, monster); },
-                     .on_wait = [this](const orrery::Actor&) { remember_view(*this); }}),
+                     .on_wait = [this](const orrery::Actor&) { remember_view(*this); },
+                     .idle_for = turn}),
       sky(world.add_clock({.name = "dungeon"}),
           {.name = "sky",
            .calendar = calendar(),

@@ -14,6 +14,8 @@ constexpr orrery::Time venom_length = 4 * turn;
 // A timer goes before the turns that fall at the same instant, and the forecast relies on that.
 constexpr orrery::Priority timer_priority = orrery::Priority::high;
 
+const orrery::TypedKind<Point> fuse("fuse");
+
 void remove_monster(Game& game, orrery::ActorId id) {
   game.actors.find(id).remove();
   game.state.creatures.erase(id);
@@ -83,9 +85,7 @@ void dawn(Game& game) {
 
 void define_timers(Game& game) {
   game.world.define_kind("spell", [&game](orrery::Event& event) { wear_off(game, event); });
-  game.world.define_kind("fuse", [&game](orrery::Event& event) {
-    explode(game, orrery::unpack_as<Point>(event.payload()));
-  });
+  game.world.define_kind(fuse, [&game](Point at) { explode(game, at); });
   game.world.define_kind("dusk", [&game] { dusk(game); });
   game.world.define_kind("dawn", [&game] { dawn(game); });
 }
@@ -136,15 +136,16 @@ std::optional<orrery::Time> time_left(const Game& game, Spell spell, orrery::Act
 // The event is all there is to a lit bomb. It is on the level's clock, so it waits with the level.
 void light_bomb(Game& game, Point at) {
   game.level_clock(game.state.hero().level)
-      .after(fuse_length, orrery::Kind{"fuse", orrery::pack(at)}, {.priority = timer_priority});
+      .after(fuse_length, fuse(at), {.priority = timer_priority});
 }
 
 std::vector<LitBomb> lit_bombs(const Game& game) {
   const orrery::Clock level = game.level_clock(game.state.hero().level);
   std::vector<LitBomb> bombs;
   for (const orrery::EventInfo& event : level.events()) {
-    if (event.kind != "fuse") continue;
-    bombs.push_back({orrery::unpack_as<Point>(event.payload), event.due - level.now()});
+    if (const std::optional<Point> at = game.world.payload(event.pid, fuse)) {
+      bombs.push_back({*at, event.due - level.now()});
+    }
   }
   return bombs;
 }

@@ -18,11 +18,12 @@ constexpr std::array<std::string_view, 4> fire_life{
     "burns out, surprisingly little the worse for it.",
 };
 
+const orrery::TypedKind<RoomId> burning("burn");
+
 /// The event is the fire: while one of this name is pending, the thing is burning.
 std::string fire_name(RoomId place) { return absl::StrFormat("fire %s", room(place).where); }
 
-void burn(World& world, const orrery::Event& event) {
-  const auto place = orrery::unpack_as<RoomId>(event.payload());
+void burn(World& world, const orrery::Event& event, RoomId place) {
   const std::string_view news = fire_life.at(static_cast<std::size_t>(event.call() - 1));
   world.tell_room(place, absl::StrFormat("The %s %s", room(place).tinder, news));
 }
@@ -30,14 +31,14 @@ void burn(World& world, const orrery::Event& event) {
 }  // namespace
 
 void define_fire(World& world) {
-  world.scheduler.define_kind("burn", std::bind_front(burn, std::ref(world)));
+  world.scheduler.define_kind(burning, std::bind_front(burn, std::ref(world)));
 }
 
 void ignite(World& world, RoomId place) {
   world.tell_room(place,
                   absl::StrFormat("The %s %s", room(place).tinder,
                                   is_burning(world, place) ? "flares up." : "catches fire."));
-  world.scheduler.every(100 * tick, orrery::Kind{"burn", orrery::pack(place)},
+  world.scheduler.every(100 * tick, burning(place),
                         {.name = fire_name(place),
                          .count = std::ssize(fire_life),
                          .if_exists = orrery::IfExists::replace});

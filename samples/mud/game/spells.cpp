@@ -20,6 +20,11 @@ constexpr auto spell_check = 3 * tick;
 constexpr int charm_mana = 10;
 constexpr auto charm_length = 300 * tick;
 
+const orrery::TypedKind<orrery::ActorId> mana_gain("mana");
+/// The caster, and the target as it was typed.
+const orrery::TypedKind<orrery::ActorId, std::string_view> fireball_stage("fireball");
+const orrery::TypedKind<orrery::ActorId> charm_end("charm");
+
 // Mana
 
 absl::Status check_mana(const Character& caster, int cost) {
@@ -30,12 +35,11 @@ absl::Status check_mana(const Character& caster, int cost) {
 // The timer exists only while there is mana to regain, so an idle character costs nothing.
 void spend_mana(World& world, Character& caster, int cost) {
   caster.mana -= cost;
-  world.actor(caster).timers().every(10 * tick, orrery::Kind{"mana", orrery::pack(caster.id)},
+  world.actor(caster).timers().every(10 * tick, mana_gain(caster.id),
                                      {.if_exists = orrery::IfExists::keep});
 }
 
-void regain_mana(World& world, const orrery::Event& event) {
-  const auto id = orrery::unpack_as<orrery::ActorId>(event.payload());
+void regain_mana(World& world, const orrery::Event& event, orrery::ActorId id) {
   if (++world.character(id).mana >= full_mana) world.scheduler.cancel(event.pid());
 }
 
@@ -72,7 +76,7 @@ void cast_fireball(World& world, orrery::Action& action) {
   spend_mana(world, caster, fireball_mana);
   const orrery::Clock spell =
       action.add_clock({.rate = {caster.skill, novice_skill}, .check_every = spell_check});
-  spell.every(stage_length, orrery::Kind{"fireball", orrery::pack(caster.id, action.args())},
+  spell.every(stage_length, fireball_stage(caster.id, action.args()),
               {.count = std::ssize(fireball_stages)});
 }
 
@@ -92,8 +96,8 @@ void burst(World& world, Character& caster, std::string_view target) {
   caster.skill = std::min(caster.skill + skill_per_fireball, master_skill);
 }
 
-void advance_fireball(World& world, const orrery::Event& event) {
-  const auto [id, target] = orrery::unpack_as<orrery::ActorId, std::string_view>(event.payload());
+void advance_fireball(World& world, const orrery::Event& event, orrery::ActorId id,
+                      std::string_view target) {
   const auto stage = static_cast<std::size_t>(event.call() - 1);
   Character& caster = world.character(id);
   world.narrate(caster, fireball_stages.at(stage).subject_sees,
@@ -102,7 +106,7 @@ void advance_fireball(World& world, const orrery::Event& event) {
 }
 
 void define_fireball(World& world) {
-  world.scheduler.define_kind("fireball", std::bind_front(advance_fireball, std::ref(world)));
+  world.scheduler.define_kind(fireball_stage, std::bind_front(advance_fireball, std::ref(world)));
   const auto check = std::bind_front(check_fireball, std::ref(world));
   world.define(
       {.name = "fireball", .arguments = "[NAME]", .help = "40 mana. Quicker with practice."},
@@ -126,8 +130,7 @@ void update_speed(World& world, const Character& who) {
   actor.set_speed(speed);
 }
 
-void end_charm(World& world, const orrery::Event& event) {
-  const auto id = orrery::unpack_as<orrery::ActorId>(event.payload());
+void end_charm(World& world, const orrery::Event& event, orrery::ActorId id) {
   const Character& who = world.character(id);
   update_speed(world, who);
   world.tell(who, absl::StrFormat("The %s spell wears off.", event.name()));
@@ -147,7 +150,7 @@ void define_charm(World& world, const Verb& verb, Narration onset) {
     spend_mana(world, world.doer(action), charm_mana);
     // On `timers()` and not `clock()`, or haste would hurry its own end.
     world.actor(charmed).timers().after(
-        charm_length, orrery::Kind{"charm", orrery::pack(charmed.id)},
+        charm_length, charm_end(charmed.id),
         {.name = action.name(), .if_exists = orrery::IfExists::replace});
     update_speed(world, charmed);
     world.narrate(charmed, onset.subject_sees, onset.others_see);
@@ -162,8 +165,8 @@ void define_charm(World& world, const Verb& verb, Narration onset) {
 }  // namespace
 
 void define_spells(World& world) {
-  world.scheduler.define_kind("mana", std::bind_front(regain_mana, std::ref(world)));
-  world.scheduler.define_kind("charm", std::bind_front(end_charm, std::ref(world)));
+  world.scheduler.define_kind(mana_gain, std::bind_front(regain_mana, std::ref(world)));
+  world.scheduler.define_kind(charm_end, std::bind_front(end_charm, std::ref(world)));
   define_fireball(world);
   define_charm(world,
                {.name = "haste", .arguments = "[NAME]", .help = "10 mana. Double speed for 30 s."},

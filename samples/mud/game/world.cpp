@@ -14,7 +14,8 @@ World::World(orrery::Scheduler& its_scheduler, Output& output, const GameOptions
     : scheduler(its_scheduler),
       actors(scheduler, {.normal_speed = normal_speed,
                          .queue_cap = max_queued_commands,
-                         .on_turn = [this](const orrery::Actor& npc) { take_turn(*this, npc); }}),
+                         .on_turn = [this](const orrery::Actor& npc) { take_turn(*this, npc); },
+                         .idle_for = 10 * tick}),
       time(scheduler.root(), {.start = options.start}),
       random(scheduler, options.seed),
       output_(output) {}
