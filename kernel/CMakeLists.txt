@@ -17,12 +17,18 @@ target_link_libraries(orrery
 # GCC would pack neighbouring fields of an event into vector registers, which costs more than it saves.
 target_compile_options(orrery PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
-# Tests of private parts take from this archive of the same objects what a shared library hides.
-if(BUILD_SHARED_LIBS AND ORRERY_TESTS)
-  add_library(orrery_hidden STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:orrery>)
-  set_target_properties(orrery_hidden PROPERTIES LINKER_LANGUAGE CXX)
+# The library with what a shared one hides, for tests of private parts. It brings every object: the
+# core has process-wide tables, so a program cannot take some from here and the rest from there.
+if(ORRERY_TESTS)
+  add_library(orrery_hidden INTERFACE)
+  target_compile_definitions(orrery_hidden INTERFACE ORRERY_HIDDEN_PARTS)
+  target_compile_features(orrery_hidden INTERFACE cxx_std_20)
+  target_include_directories(orrery_hidden INTERFACE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/kernel)
   get_target_property(dependencies orrery LINK_LIBRARIES)
-  target_link_libraries(orrery_hidden INTERFACE ${dependencies})
+  target_link_libraries(orrery_hidden INTERFACE
+    $<IF:$<BOOL:${BUILD_SHARED_LIBS}>,$<TARGET_OBJECTS:orrery>,orrery> ${dependencies})
+  add_dependencies(orrery_hidden orrery)
 endif()
 
 if(ORRERY_FORMATS)

@@ -3,9 +3,8 @@ option(ORRERY_FUZZ "Build the libFuzzer programs (use the fuzz preset)" OFF)
 set(names snapshot sync)
 add_library(fuzz_targets OBJECT target.cpp numbers.cpp tame_world.cpp)
 orrery_strict(fuzz_targets)
-target_include_directories(fuzz_targets PUBLIC
-  ${PROJECT_SOURCE_DIR}/kernel ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_targets PUBLIC orrery::orrery absl::strings Boost::headers)
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_targets PUBLIC orrery_hidden)
 if(TARGET orrery::formats)
   list(APPEND names calendar time_ini clock_ini)
   target_link_libraries(fuzz_targets PUBLIC orrery::formats)
@@ -19,7 +18,7 @@ endif()
 list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
 target_sources(fuzz_targets PRIVATE ${sources})
 
-orrery_test_folder(fuzz_targets)
+orrery_test_folder(fuzz_targets HIDDEN seeds_test.cpp)
 
 # Every build compiles it, though only libFuzzer can link it.
 add_library(fuzz_main OBJECT main.cpp)
