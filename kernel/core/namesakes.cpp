@@ -43,9 +43,9 @@ void Namesakes::drop_index() noexcept {
   clocks_indexed_ = false;
 }
 
-// Brings the clock, and the name on every clock, into the index.
-void Namesakes::seek(ClockNode& clock, NameId name) {
-  if (clock.indexed && !names_[name].unsought) return;
+// Brings the clock, and the name on every clock, into the index. False if memory ran out.
+bool Namesakes::seek(ClockNode& clock, NameId name) noexcept {
+  if (clock.indexed && !names_[name].unsought) return true;
   std::erase_if(indexed_clocks_, [this](Pid pid) { return clocks_.find(pid) == nullptr; });
   const auto index_events = [&](const ClockNode& each, NameId only) {
     offers_.for_each_event(each, [&](const Entry& entry) {
@@ -57,19 +57,20 @@ void Namesakes::seek(ClockNode& clock, NameId name) {
     if (std::exchange(names_[name].unsought, false)) {
       for (const Pid pid : indexed_clocks_) index_events(*clocks_.find(pid), name);
     }
-    if (clock.indexed) return;
+    if (clock.indexed) return true;
     indexed_clocks_.push_back(clock.pid);
     clock.indexed = true;
     index_events(clock, no_name);
+    return true;
   } catch (...) {
     drop_index();
-    throw;
+    return false;
   }
 }
 
 void Namesakes::list(ClockNode& clock, NameId name, std::size_t most, std::vector<Entry>& found) {
   found.clear();
-  if (clock.queue.extent() <= most_looked_through) {
+  if (clock.queue.extent() <= most_looked_through || !seek(clock, name)) {
     offers_.for_each_event(clock, [&](const Entry& entry) {
       if (events_.sought_name(events_[entry.target]) == name) found.push_back(entry);
     });
@@ -77,7 +78,6 @@ void Namesakes::list(ClockNode& clock, NameId name, std::size_t most, std::vecto
     found.resize(std::min(found.size(), most));
     return;
   }
-  seek(clock, name);
   for (auto at = keys_.lower_bound({clock.index(), name, 0, 0, 0});
        found.size() < most && at != keys_.end() && at->clock == clock.index() && at->name == name;
        ++at) {

@@ -45,7 +45,7 @@ class Namesakes {
   void remove_clock(const ClockNode& clock);
 
   /// Puts the entries of the earliest `most` of a clock's queued events of a name in `found`, in
-  /// firing order.
+  /// firing order. It cannot fail if `found` has room for all of that name.
   void list(ClockNode& clock, NameId name, std::size_t most, std::vector<Entry>& found);
   /// Of the clocks of that name, the one with the lowest pid; or null.
   [[nodiscard]] Pid find_clock(NameId name);
@@ -74,7 +74,7 @@ class Namesakes {
   }
   void insert(const Key& key) noexcept;
   void erase(const Key& key) noexcept;
-  void seek(ClockNode& clock, NameId name);
+  bool seek(ClockNode& clock, NameId name) noexcept;
 
   Names& names_;
   const EventStore& events_;
