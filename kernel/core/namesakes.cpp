@@ -36,6 +36,7 @@ void Namesakes::remove_clock(const ClockNode& clock) {
 
 void Namesakes::drop_index() noexcept {
   keys_.clear();
+  nodes_.release();
   for (const Pid pid : indexed_clocks_) {
     if (ClockNode* const clock = clocks_.find(pid)) clock->indexed = false;
   }

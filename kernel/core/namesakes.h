@@ -4,6 +4,8 @@
 
 #include <compare>
 #include <cstddef>
+#include <functional>
+#include <memory_resource>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,7 @@
 #include "core/offers.h"
 #include "support/assert.h"
 #include "support/builtins.h"
+#include "support/tracked_memory.h"
 
 namespace orrery::core {
 
@@ -83,7 +86,9 @@ class Namesakes {
   bool clocks_indexed_ = false;
   /// Some of them may have ended since.
   std::vector<Pid> indexed_clocks_;
-  absl::btree_set<Key> keys_;
+  /// Owns the tree's nodes, since Abseil's tree loses track of some when an allocation fails.
+  support::TrackedMemory nodes_;
+  absl::btree_set<Key, std::less<>, std::pmr::polymorphic_allocator<Key>> keys_{&nodes_};
 };
 
 }  // namespace orrery::core
