@@ -28,7 +28,7 @@ inline void require_own_thread(const Clock& clock, std::string_view what) {
   std::terminate();
 }
 
-/// For the destructor of a layer, which has events to cancel.
+/// For a change that cannot be refused, such as the destructor of a layer with events to cancel.
 inline void require_may_change(const Clock& clock, std::string_view what) {
   require_own_thread(clock, what);
   const Scheduler* const world = clock.scheduler();
@@ -42,6 +42,13 @@ inline void require_may_change(const Clock& clock, std::string_view what) {
 inline bool refuse_other_thread(const Clock& clock) {
   // Asking for the scheduler prints the message.
   return clock.on_another_thread() && clock.scheduler() == nullptr;
+}
+
+/// The same for a change, which an observer that is being told of one may not make either.
+inline bool refuse_change(const Clock& clock, const char* call) {
+  if (refuse_other_thread(clock)) return true;
+  const Scheduler* const world = clock.scheduler();
+  return world != nullptr && !port::may_change(*world, call);
 }
 
 }  // namespace orrery::core

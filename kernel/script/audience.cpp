@@ -11,7 +11,7 @@ constexpr std::string_view destroyed = "the awaited signal was destroyed";
 }  // namespace
 
 std::size_t Audience::emit(const std::shared_ptr<const void>& value) {
-  if (core::refuse_other_thread(clock_)) return 0;
+  if (core::refuse_change(clock_, "emit")) return 0;
   // Waking can run the error handler, which may destroy the signal.
   const std::shared_ptr<Audience> self = shared_from_this();
   std::size_t woken = 0;

@@ -32,11 +32,13 @@ std::int64_t Pool::available(const Side& side) const {
 }
 
 std::int64_t Pool::spare_amount() const {
-  return !core::refuse_other_thread(clock_) && open() && out_.waiting == 0 ? available(out_) : 0;
+  return !core::refuse_change(clock_, "try to get") && open() && out_.waiting == 0 ? available(out_)
+                                                                                   : 0;
 }
 
 std::int64_t Pool::spare_room() const {
-  return !core::refuse_other_thread(clock_) && open() && in_.waiting == 0 ? available(in_) : 0;
+  return !core::refuse_change(clock_, "try to put") && open() && in_.waiting == 0 ? available(in_)
+                                                                                  : 0;
 }
 
 void Pool::add(std::int64_t change) {

@@ -205,7 +205,7 @@ ORRERY_INLINE void Process::rearm(Event& event, Time delay) {
 }
 
 void Process::wake() {
-  core::require_own_thread(clock_, "something that a script waits for was changed");
+  core::require_may_change(clock_, "something that a script waits for was changed");
   Scheduler* const world = clock_.scheduler();
   if (running_ || woken_ || outcome_ || world == nullptr) return;
   // A refusal runs the error handler, which may destroy this process.
@@ -236,6 +236,7 @@ void Process::throw_fault() {
 bool Process::interrupt(std::string_view reason) {
   const Scheduler* const world = clock_.scheduler();
   if (world == nullptr || outcome_ || !core::port::is_live(*world, pid_)) return false;
+  if (!core::port::may_change(*world, "interrupt")) return false;
   raise(std::make_shared<Fault>(std::make_exception_ptr(Interrupted(reason))));
   return true;
 }

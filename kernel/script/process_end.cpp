@@ -134,7 +134,8 @@ void Process::destroy_frames() noexcept {
 }
 
 void Process::cancel_event() const {
-  if (Scheduler* const world = clock_.scheduler()) world->cancel(pid_);
+  Scheduler* const world = clock_.scheduler();
+  if (world != nullptr && pid_) world->cancel(pid_);
 }
 
 }  // namespace orrery::detail
