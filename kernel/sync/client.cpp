@@ -84,6 +84,9 @@ class SyncClient::State {
   }
 
   absl::Status receive(std::string_view bytes, Time received) {
+    if (!core::port::may_change(*world(), "receive")) {
+      return absl::FailedPreconditionError("an observer cannot change the sync client");
+    }
     const absl::StatusOr<sync::Reply> reply = sync::decode_reply(bytes);
     if (!reply.ok()) return reply.status();
     absl::Status status = sync::check_timestamp("the arrival's", received);
@@ -133,7 +136,8 @@ class SyncClient::State {
     return std::min(later(origin_, outer_.now()), sync::max_timestamp);
   }
 
-  [[nodiscard]] bool accept(std::string_view call, Time timestamp) const {
+  [[nodiscard]] bool accept(const char* call, Time timestamp) const {
+    if (!core::port::may_change(*world(), call)) return false;
     const absl::Status status = sync::check_timestamp("the", timestamp);
     world()->report(status.ok() ? status : support::with_context(call, status));
     return status.ok();
