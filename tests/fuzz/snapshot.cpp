@@ -71,6 +71,7 @@ void carry_on(TameWorld& tame, const File& file) {
   tame.inspect();
   if (file.has(flag::downtime)) {
     elapse(tame.world.root(), std::chrono::hours(1), IfMissed::skip).IgnoreError();
+    tame.validate();
   }
   if (file.has(flag::meddle)) tame.meddle();
   tame.play(30);
@@ -80,6 +81,7 @@ void carry_on(TameWorld& tame, const File& file) {
   if (snapshot::decode(bytes, true).value().image.sequences_issued > queue::sequence_mask / 2)
     return;
   require_ok(load(tame.world, bytes).status(), "what was saved can be loaded");
+  tame.validate();
   tame.play(3);
 }
 
@@ -104,6 +106,7 @@ bool read_snapshot(std::string_view input) {
                                             ? load(tame.world, file.bytes, options)
                                             : import_clock(tame.world.root(), file.bytes, options);
   if (!accepted(loaded.status())) {
+    tame.validate();
     require(saved(tame) == before, "a failed load changes nothing");
     return false;
   }
@@ -135,7 +138,7 @@ std::vector<std::string> snapshot_seeds() {
       seeds.push_back(input_of(flags | flag::subtree, export_clock(level).value()));
     }
   }
-  // Enough events for a clock to keep them in a wheel.
+  // Enough events for a clock to outgrow its first few tournaments.
   TameWorld busy;
   for (int count = 0; count < 40; ++count) busy.world.after(Time(1 << (count / 2)), Kind{"echo"});
   seeds.push_back(input_of(0, saved(busy)));

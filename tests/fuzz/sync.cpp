@@ -7,6 +7,7 @@
 #include <boost/crc.hpp>
 #include <chrono>
 
+#include "core/port.h"
 #include "fuzz/numbers.h"
 #include "fuzz/target.h"
 #include "orrery/bytes.h"
@@ -72,6 +73,7 @@ class Link {
       ask(bytes);
       receive(bytes);
     }
+    require_ok(core::port::validate(world_), "the core's invariants hold");
   }
 
  private:

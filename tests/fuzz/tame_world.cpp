@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 
+#include "core/port.h"
 #include "fuzz/target.h"
 
 namespace orrery::fuzz {
@@ -94,7 +95,12 @@ void TameWorld::decide(const Actor& actor) {
   actor.submit(commands.at(random["r"].between<std::size_t>(0, 2))).IgnoreError();
 }
 
+void TameWorld::validate() const {
+  require_ok(core::port::validate(world), "the core's invariants hold");
+}
+
 void TameWorld::check_time() {
+  validate();
   if (!playing_) return;
   require(world.now() >= latest_, "the root's time never goes back");
   latest_ = world.now();
@@ -115,6 +121,7 @@ void TameWorld::play(int steps) {
 }
 
 void TameWorld::inspect() const {
+  validate();
   require(count_events(world.root()) == world.pending(), "every pending event is on a clock");
   require_ok(game.calendar().check(game.date()), "the game clock's date exists");
   for (const Actor& actor : actors.all()) {
@@ -137,9 +144,11 @@ void TameWorld::meddle() {
     if (roll == 4) actor.move_to(world.root());
     if (roll == 5) actor.remove();
     if (roll == 6) actor.spend(1s);
+    validate();
   }
   game.set_date({2, 3, 4}, {.if_skipped = static_cast<IfSkipped>(dice.between(0, 2))})
       .IgnoreError();
+  validate();
 }
 
 }  // namespace orrery::fuzz

@@ -19,6 +19,8 @@ class TameWorld {
 
   /// Runs that many events or turns, and requires that the root's time never goes back.
   void play(int steps);
+  /// Requires the core's invariants, as every callback and each function here does too.
+  void validate() const;
   /// Asks all that a game can ask, and requires that the answers agree.
   void inspect() const;
   /// Does to each actor and schedule something that a player could.

@@ -7,9 +7,9 @@ add_library(model STATIC
   setting.cpp trial.cpp)
 orrery_strict(model)
 target_include_directories(model PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(model PUBLIC orrery::orrery PRIVATE absl::int128)
+target_link_libraries(model PUBLIC orrery_hidden)
 
-orrery_test_folder(model)
+orrery_test_folder(model HIDDEN model_test.cpp)
 
 add_executable(soak soak.cpp)
 orrery_strict(soak)

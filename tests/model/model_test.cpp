@@ -7,10 +7,18 @@
 namespace orrery::model {
 namespace {
 
+// Any other build is too slow to validate every world after every operation.
+#ifdef NDEBUG
+constexpr bool optimised = true;
+#else
+constexpr bool optimised = false;
+#endif
+
 TEST(Model, AgreesWithTheKernelOnClocksActorsCalendarsAndSaves) {
   std::uint64_t saves = 0;
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    const Trial trial = run_trial(seed, Size::small);
+    const Trial trial =
+        run_trial(seed, Size::small, optimised ? 1 : sparing_interval(seed, Size::small));
     ASSERT_EQ(trial.difference, "");
     saves += trial.saves;
   }
@@ -18,9 +26,10 @@ TEST(Model, AgreesWithTheKernelOnClocksActorsCalendarsAndSaves) {
 }
 
 TEST(Model, AHugeWorldIsTheSameWhenItIsSavedAndItsRunsAreSplit) {
-  const Trial trial = run_trial(1, Size::huge);
+  const Trial trial = run_trial(1, Size::huge, sparing_interval(1, Size::huge));
   EXPECT_EQ(trial.difference, "");
   EXPECT_GT(trial.saves, 0);
+  EXPECT_GT(trial.validations_of_wheel, 0);
   EXPECT_GT(trial.events, 4096);
   EXPECT_GT(trial.clocks, 4096);
 }

@@ -13,21 +13,27 @@ void Program::start(World& world) {
   if (!setting_.prefilled) return;
   for (std::size_t count = 0; count < setting_.clocks; ++count) add_clock();
   for (std::size_t count = 0; count < setting_.actors; ++count) add_actor();
+  const int home = setting_.crowd_on_root ? root_id : own_clock();
+  for (std::size_t count = 0; count < setting_.crowd; ++count) schedule(home);
 }
 
 void Program::round() {
   for (int count = dice_.below(8); count > 0; --count) {
     act();
+    world_->validate();
     world_->rest();
   }
   for (std::size_t count = world_->pending(); count < setting_.events / 2; ++count) {
     schedule(any_clock());
+    world_->validate();
   }
   serve_players();
+  world_->validate();
   world_->rest();
   see("next_due", world_->next_due());
   const Micros end = clocks().now(root_id) + dice_.below(2 * setting_.scale);
   see("events", world_->run_until(end, 1 + dice_.below(setting_.budget)));
+  world_->validate();
   world_->rest();
   see("root", clocks().now(root_id));
   see("pending", world_->pending());
@@ -54,9 +60,13 @@ void Program::act() {
 // What every callback does.
 void Program::react() {
   ++operations_;
+  world_->validate();
   see("root", clocks().now(root_id));
   for (int count = 0; count < 3; ++count) see("now", clocks().now(any_clock()));
-  for (int count = dice_.below(4); count > 0; --count) act();
+  for (int count = dice_.below(4); count > 0; --count) {
+    act();
+    world_->validate();
+  }
 }
 
 Micros Program::delay() {

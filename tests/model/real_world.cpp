@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/engine.h"
+#include "core/port.h"
 #include "orrery/snapshot.h"
 
 namespace orrery::model {
@@ -32,7 +34,16 @@ void RealWorld::reboot() {
   games_.reboot();
 }
 
+void RealWorld::validate() {
+  const std::uint64_t interval = handling_.operations_per_validation;
+  if (interval == 0 || operations_++ % interval != 0) return;
+  const Scheduler& world = clocks_.scheduler();
+  validity_.Update(core::port::validate(world));
+  if (core::Engine::of(world).clocks.root().queue.wheel() != nullptr) ++validations_of_wheel_;
+}
+
 void RealWorld::rest() {
+  if (!validity_.ok()) throw std::runtime_error("an invariant is broken: " + validity_.ToString());
   if (handling_.rests_per_save == 0 || !dice_.one_in(handling_.rests_per_save)) return;
   const absl::StatusOr<std::string> bytes = save(clocks_.scheduler());
   if (!bytes.ok()) throw std::runtime_error("the save failed: " + bytes.status().ToString());
@@ -40,6 +51,7 @@ void RealWorld::rest() {
   const absl::Status status = load(clocks_.scheduler(), *bytes).status();
   if (!status.ok()) throw std::runtime_error("the load failed: " + status.ToString());
   ++saves_;
+  validate();
 }
 
 Micros RealWorld::next_due() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/status/status.h>
+
 #include <cstdint>
 
 #include "model/dice.h"
@@ -18,9 +20,11 @@ struct Handling {
   bool split_runs = false;
   /// The world moves into a fresh scheduler at one in this many rests; zero for never.
   int rests_per_save = 0;
+  /// The core is validated after one in this many operations; zero for never.
+  std::uint64_t operations_per_validation = 0;
 };
 
-/// The kernel. A save or a load that fails throws.
+/// The kernel. A save or a load that fails throws, as does a rest after a failed validation.
 class RealWorld final : public World {
  public:
   RealWorld(Listener& listener, const ActorRules& rules, const Handling& handling,
@@ -32,10 +36,13 @@ class RealWorld final : public World {
 
   std::size_t run_until(Micros end, std::size_t budget) override;
   void rest() override;
+  void validate() override;
   [[nodiscard]] Micros next_due() const override;
   [[nodiscard]] std::size_t pending() const override { return clocks_.scheduler().pending(); }
 
   [[nodiscard]] std::uint64_t saves() const { return saves_; }
+  /// Those at which the root's queue was a wheel.
+  [[nodiscard]] std::uint64_t validations_of_wheel() const { return validations_of_wheel_; }
   [[nodiscard]] std::size_t clock_count() const;
   [[nodiscard]] bool has_pids_of(const RealWorld& other) const;
 
@@ -49,6 +56,10 @@ class RealWorld final : public World {
   RealActors actors_;
   RealGameClocks games_;
   std::uint64_t saves_ = 0;
+  std::uint64_t operations_ = 0;
+  std::uint64_t validations_of_wheel_ = 0;
+  /// Kept for the next rest, since the scheduler would catch an exception from a callback.
+  absl::Status validity_;
 };
 
 }  // namespace orrery::model

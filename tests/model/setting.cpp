@@ -4,6 +4,7 @@
 #include <string>
 
 #include "orrery/calendar.h"
+#include "queue/queue.h"
 
 namespace orrery::model {
 namespace {
@@ -76,6 +77,8 @@ Setting random_setting(Dice& dice, Size size) {
   if (size == Size::small) return setting;
 
   setting.prefilled = true;
+  setting.crowd = queue::Queue::most_in_tournament + 500;
+  setting.crowd_on_root = size == Size::huge || dice.one_in(2);
   setting.events = 10'000;
   setting.budget = 200;
   if (size == Size::huge) {

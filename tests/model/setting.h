@@ -12,9 +12,9 @@ namespace orrery::model {
 enum class Size : std::uint8_t {
   /// Up to 120 events on a few clocks.
   small,
-  /// Over 4,096 events on a few clocks.
+  /// A few clocks, one of which starts with enough events for a wheel.
   crowded,
-  /// Over 4,096 events and as many clocks, which is too much for the naive model.
+  /// The same among over 4,096 clocks, which is too much for the naive model.
   huge,
 };
 
@@ -30,6 +30,9 @@ struct Setting {
   std::size_t budget = 30;
   /// Whether it starts at its full size.
   bool prefilled = false;
+  /// How many events it starts with on one clock.
+  std::size_t crowd = 0;
+  bool crowd_on_root = false;
   ActorRules rules{};
   std::vector<GameSpec> games{};
 };

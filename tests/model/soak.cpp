@@ -36,7 +36,8 @@ class Soak {
   /// Any number of threads may call this.
   void work() {
     while (const std::optional<std::uint64_t> seed = take_seed()) {
-      record(run_trial(*seed, size_for(*seed)), size_for(*seed));
+      const Size size = size_for(*seed);
+      record(run_trial(*seed, size, sparing_interval(*seed, size)), size);
     }
   }
 

@@ -185,6 +185,8 @@ class World {
   virtual std::size_t run_until(Micros end, std::size_t budget) = 0;
   /// Comes between calls from outside, and must change nothing that a program can see.
   virtual void rest() = 0;
+  /// Comes after each operation, also inside callbacks, for a world that can check itself.
+  virtual void validate() {}
   [[nodiscard]] virtual Micros next_due() const = 0;
   [[nodiscard]] virtual std::size_t pending() const = 0;
 };

@@ -12,6 +12,10 @@
 
 #include "orrery/scheduler.h"
 
+#ifdef ORRERY_HIDDEN_PARTS
+#include "core/port.h"
+#endif
+
 namespace std::chrono {
 
 template <class Rep, class Period>
@@ -28,14 +32,20 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-/// A scheduler and a log. An error that the test does not claim with `take_errors` fails it.
+/// A scheduler and a log. An error that the test does not claim with `take_errors` fails it, and so
+/// does a broken invariant of the core, unless a shared library hides the validator.
 class WorldTest : public ::testing::Test {
  protected:
   explicit WorldTest(SchedulerOptions options = {}) : world(std::move(options)) {
     world.set_error_handler(
         [this](const absl::Status& error) { errors_.emplace_back(error.message()); });
   }
-  void TearDown() override { EXPECT_THAT(errors_, IsEmpty()); }
+  void TearDown() override {
+    EXPECT_THAT(errors_, IsEmpty());
+#ifdef ORRERY_HIDDEN_PARTS
+    EXPECT_EQ(core::port::validate(world), absl::OkStatus());
+#endif
+  }
 
   std::vector<std::string> take_errors() { return std::exchange(errors_, {}); }
 
