@@ -1,1 +1,1 @@
-orrery_test_folder(Boost::headers absl::int128)
+orrery_test_folder(Boost::headers absl::int128 HIDDEN parts_test.cpp validator_test.cpp)

@@ -1,0 +1,1 @@
+orrery_test_folder(HIDDEN queue_test.cpp tournament_test.cpp)
