@@ -1,35 +1,8 @@
 #include <array>
-#include <cstdlib>
-#include <new>
 
+#include "allocation/heap.h"
 #include "orrery/random.h"
 #include "support/world_test.h"
-
-namespace {
-
-std::size_t allocations = 0;
-
-void* allocate(std::size_t size, std::size_t alignment) {
-  ++allocations;
-  void* const memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-
-}  // namespace
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return std::malloc(size);
-}
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  return allocate(size, static_cast<std::size_t>(alignment));
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 namespace orrery::test {
 namespace {
@@ -38,11 +11,11 @@ class Allocation : public WorldTest, public ::testing::WithParamInterface<std::s
  protected:
   /// The allocations of a round, once earlier ones have reached the steady state.
   template <class Round>
-  static std::size_t steady(const Round& round) {
-    for (int warm_up = 0; warm_up < 3; ++warm_up) round();
-    const std::size_t before = allocations;
+  static std::size_t steady(const Round& round, int warm_ups = 3) {
+    for (int warm_up = 0; warm_up < warm_ups; ++warm_up) round();
+    const std::size_t before = heap().allocations;
     round();
-    return allocations - before;
+    return heap().allocations - before;
   }
 
   Time delay() { return random_.between(1, 1000) * 100ms; }
@@ -74,6 +47,11 @@ TEST_P(Allocation, OneForEachLargerCapture) {
 TEST_P(Allocation, EndlessChurnKeepsMemoryConstant) {
   const Clock child = world.add_clock();
   std::vector<Pid> pids(GetParam());
+  // The events wander between the two clocks, so each must have had room for all.
+  for (const Clock& clock : {world.root(), child}) {
+    for (Pid& pid : pids) pid = clock.after(delay(), [] {});
+    for (const Pid pid : pids) world.cancel(pid);
+  }
   const auto round = [&] {
     for (int count = 0; count < 10'000; ++count) {
       world.cancel(std::exchange(pids[any_position()], world.after(delay(), [] {})));
@@ -82,7 +60,8 @@ TEST_P(Allocation, EndlessChurnKeepsMemoryConstant) {
       child.set_rate({1 + count % 3, 2});
     }
   };
-  EXPECT_EQ(steady(round), 0U);
+  // A wheel takes longer to gather the dead entries that make it purge them.
+  EXPECT_EQ(steady(round, GetParam() > 8192 ? 8 : 3), 0U);
 }
 
 TEST_P(Allocation, NoneForNamedContinuousEventsAndSpells) {
@@ -99,7 +78,38 @@ TEST_P(Allocation, NoneForNamedContinuousEventsAndSpells) {
   EXPECT_EQ(steady([&] { world.run({.budget = 10'000}); }), 0U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Pending, Allocation, ::testing::Values(5, 100, 5000));
+TEST_P(Allocation, NoneForKindsWithPayloadsOf24BytesOnTheRootOrOnOwnersClocks) {
+  using Bytes = std::array<std::uint8_t, 24>;
+  const TypedKind<Bytes> typed("typed");
+  ASSERT_EQ(typed({}).view().payload.size(), 24U);
+  world.define_kind(
+      typed, [&](Event& event, const Bytes& bytes) { event.clock().after(delay(), typed(bytes)); });
+  world.define_kind("by name", [&](Event& event) {
+    event.clock().after(delay(), Kind{"by name", event.payload()});
+  });
+  const Clock zone = world.add_clock({.rate = {3, 2}});
+  Clock owner;
+  for (std::size_t count = 0; count < GetParam(); ++count) {
+    if (count % 4 == 0) owner = zone.add_clock();
+    for (const Clock& clock : {world.root(), owner}) {
+      if (count % 2 == 0) {
+        clock.after(delay(), typed({}));
+      } else {
+        clock.after(delay(), Kind{"by name", typed({}).view().payload});
+      }
+    }
+  }
+  EXPECT_EQ(steady([&] { world.run({.budget = 10'000}); }), 0U);
+}
+
+// The last size is a wheel's.
+INSTANTIATE_TEST_SUITE_P(Pending, Allocation, ::testing::Values(5, 100, 9000));
+
+TEST(EmptyScheduler, TakesAtMost16Kilobytes) {
+  const std::size_t before = heap().bytes;
+  const Scheduler world;
+  EXPECT_LE(sizeof world + heap().bytes - before, 16'000U);
+}
 
 }  // namespace
 }  // namespace orrery::test
