@@ -59,10 +59,10 @@ Time ClockStore::convert(const ClockNode& from, Time time, const ClockNode& to) 
   return convert(parent, from.timebase.project_parent(time), to);
 }
 
-void ClockStore::move_checks(const ClockNode& clock, Time old_now, Time now) {
+void ClockStore::move_checks(const ClockNode& clock, Time now, Time new_parent_now) {
   if (!clock.checked) return;
   Checks& checks = details_[links(clock).details].checks;
-  checks.align(now, checks.wait(old_now));
+  checks.align(new_parent_now, checks.wait(now));
 }
 
 int ClockStore::depth(const ClockNode& clock) const {

@@ -58,7 +58,7 @@ class ClockStore {
   [[nodiscard]] Time convert(const ClockNode& from, Time time, const ClockNode& to) const;
 
   /// Keeps the wait for a clock's next check as it goes from one parent's time to another's.
-  void move_checks(const ClockNode& clock, Time old_now, Time now);
+  void move_checks(const ClockNode& clock, Time now, Time new_parent_now);
 
   // Shape.
 
