@@ -1,6 +1,7 @@
 #include <array>
 
 #include "allocation/heap.h"
+#include "orrery/actors.h"
 #include "orrery/random.h"
 #include "support/world_test.h"
 
@@ -100,6 +101,26 @@ TEST_P(Allocation, NoneForKindsWithPayloadsOf24BytesOnTheRootOrOnOwnersClocks) {
     }
   }
   EXPECT_EQ(steady([&] { world.run({.budget = 10'000}); }), 0U);
+}
+
+TEST_P(Allocation, NoneForCommands) {
+  const auto attack = [](const Actor& who) { who.submit("attack", "the troll").IgnoreError(); };
+  Actors actors(world, {.on_turn = attack});
+  const auto check = [](const Action& /*action*/) { return absl::OkStatus(); };
+  int blows = 0;
+  actors.define("attack", {.wind_up = 600ms,
+                           .recovery = 400ms,
+                           .entry_check = check,
+                           .execution_check = check,
+                           .effect = [&](Action& /*action*/) { ++blows; }});
+  const Clock zone = world.add_clock();
+  for (ActorId id = 0; id < std::min<std::size_t>(GetParam(), 1000); ++id) {
+    actors.add(
+        id,
+        {.speed = 50 + static_cast<int>(id % 151), .control = Control::automatic, .zone = zone});
+  }
+  EXPECT_EQ(steady([&] { world.run({.budget = 4000}); }), 0U);
+  EXPECT_GT(blows, 7000);
 }
 
 // The last size is a wheel's.
