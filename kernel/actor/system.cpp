@@ -122,6 +122,7 @@ Record* ActorSystem::owner(Pid pid) const {
 
 bool ActorSystem::define(std::string_view name, Command command) {
   if (scheduler() == nullptr) return refuse("define", unusable);
+  if (!core::port::may_change(*world_, "define")) return false;
   if (name.size() > max_name_bytes || std::ranges::all_of(name, absl::ascii_isdigit)) {
     return refuse("define", cat("a command's name must have 1 to ", max_name_bytes,
                                 " bytes and not be a number, unlike ", quote(name)));

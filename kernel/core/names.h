@@ -45,8 +45,8 @@ class Names {
   [[nodiscard]] ORRERY_INLINE Name* find(std::string_view text) const {
     const support::Ends ends = support::Ends::of(text);
     Name* name = chains_[chain_of(ends, text)];
-    while (name != nullptr && !(name->ends == ends && name->text.size() == text.size() &&
-                                (text.size() <= support::Ends::whole || name->text == text))) {
+    while (name != nullptr && (name->ends != ends || name->text.size() != text.size() ||
+                               (text.size() > support::Ends::whole && name->text != text))) {
       name = name->next;
     }
     return name;

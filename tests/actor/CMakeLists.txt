@@ -1,1 +1,1 @@
-orrery_test_folder()
+orrery_test_folder(HIDDEN forged_save_test.cpp)

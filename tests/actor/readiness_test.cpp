@@ -1,5 +1,6 @@
 #include "actor/actors_fixture.h"
 #include "orrery/trace.h"
+#include "support/change_watcher.h"
 
 namespace orrery::test {
 namespace {
@@ -61,6 +62,23 @@ TEST_F(Ready, ACureLeavesARecoveryOwed) {
   expect(State::recovery, 2s, 5s);
   world.run();
   EXPECT_THAT(times, ElementsAre(2s, 5s));
+}
+
+TEST_F(Ready, AnObserverCanAskButNotChange) {
+  const Pid swing = queue(babs, "swing");
+  while_observing(world, [&] {
+    expect(State::wind_up, 5s, 5s);
+    EXPECT_THAT(babs.submit("hit"), FailsWith("use defer"));
+    EXPECT_FALSE(babs.stun(1s));
+    EXPECT_FALSE(babs.set_speed(50));
+    EXPECT_FALSE(babs.cancel(swing));
+    EXPECT_FALSE(babs.remove());
+    EXPECT_FALSE(actors.add('B'));
+    EXPECT_FALSE(actors.define("new", {}));
+  });
+  EXPECT_EQ(take_errors().size(), 6U);
+  world.run();
+  EXPECT_THAT(times, ElementsAre(2s));
 }
 
 TEST_F(Ready, ADumpShowsIdsAndPhases) {
