@@ -78,7 +78,7 @@ ORRERY_INLINE auto request(const Actor& actor, const Use& use) {
   return with(
       actor,
       [&](ActorSystem& system, Record& record) -> Result {
-        if (!core::port::is_read_only(system.world())) return use(system, record);
+        if (core::port::is_writable(system.world())) return use(system, record);
         return absl::FailedPreconditionError("an observer is being told of a change: use defer");
       },
       [&] { return missing(actor); });

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/port.h"
+#include "core/port_events.h"
 #include "orrery/command.h"
 
 namespace orrery::actor {
@@ -29,7 +29,8 @@ class Definitions {
   [[nodiscard]] const Definition* at(core::port::NameId name) const {
     return name < by_name_.size() ? by_name_[name].get() : nullptr;
   }
-  [[nodiscard]] const Definition* find(const Scheduler& world, std::string_view name) const {
+  [[nodiscard]] ORRERY_INLINE const Definition* find(const Scheduler& world,
+                                                     std::string_view name) const {
     return at(core::port::find_name(world, name));
   }
 

@@ -99,7 +99,7 @@ ORRERY_INLINE void Flow::start_wind_up(Entry& entry, Pace pace) {
   if (lane_.phase == Phase::starting) lane_.enter(Phase::wind_up);
   const Time delay = actor_.time_for(*entry.definition, wind_up);
   const Priority rank = priority(delay <= Time::zero() ? pace : Pace::in_line);
-  if (!world().reschedule(entry.facts.pid, delay, {rank})) [[unlikely]] {
+  if (!core::port::reschedule(world(), entry.facts.pid, delay, rank)) [[unlikely]] {
     fail_to_begin(entry, absl::ResourceExhaustedError("too many free actions in one instant"),
                   pace);
   } else if (command.check_every.time() > Time::zero() && command.check_every.time() < delay) {
@@ -321,7 +321,7 @@ void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace p
   entry.become(Progress::outside);
   owe_recovery(entry);
   stop_watch(entry);
-  world().cancel(entry.facts.pid);
+  core::port::cancel_once(world(), entry.facts.pid);
   if (entry.facts.stages) world().cancel(entry.facts.stages);
 
   const Command& command = entry.command();
@@ -330,7 +330,7 @@ void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace p
     const Action action = system_.action(actor_, entry);
     system_.guarded(actor_, action.name(), [&] { command.on_cancel(action); }).IgnoreError();
   }
-  if (entry.on_done || command.on_end) tell_end(entry, outcome, why);
+  if (entry.has_on_done() || command.on_end) tell_end(entry, outcome, why);
   proceed(pace);
 }
 
@@ -347,8 +347,8 @@ void Flow::tell_end(Entry& entry, Outcome outcome, const absl::Status& why) {
     const Action action = system_.action(actor_, entry);
     system_.guarded(actor_, action.name(), [&] { on_end(action, outcome, why); }).IgnoreError();
   }
-  if (entry.on_done) {
-    system_.guarded(actor_, "on_done", [&] { entry.on_done(outcome, why); }).IgnoreError();
+  if (entry.has_on_done()) {
+    system_.guarded(actor_, "on_done", [&] { (*entry.on_done)(outcome, why); }).IgnoreError();
   }
 }
 

@@ -34,7 +34,7 @@ ORRERY_INLINE void as_move(ActorSystem& system, Record* record, const Step& step
 }
 
 ORRERY_INLINE void run_turn(ActorSystem& system, Event& event) {
-  const Pid pid = event.pid();
+  const Pid pid = core::port::pid_of(event);
   Record* record = system.records.record_at(core::port::note_of(event).first);
   if (record == nullptr || record->main.turn != pid) [[unlikely]] {
     record = record_of(system, event.payload());
@@ -47,7 +47,7 @@ ORRERY_INLINE void run_turn(ActorSystem& system, Event& event) {
 }
 
 ORRERY_INLINE void run_command(ActorSystem& system, Event& event) {
-  const Pid pid = event.pid();
+  const Pid pid = core::port::pid_of(event);
   Record* record = system.records.record_at(core::port::note_of(event).first);
   Entry* entry = record == nullptr ? nullptr : record->main.first;
   if (entry == nullptr || entry->facts.pid != pid) [[unlikely]] {

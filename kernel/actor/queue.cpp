@@ -66,12 +66,12 @@ ORRERY_INLINE absl::StatusOr<Pid> accept(ActorSystem& system, Record& actor, Lan
     return false;
   });
   if (lane.size >= cap || queued >= max_commands) return queue_is_full(system);
+  if (options.on_done) entry.set_on_done(std::move(options.on_done));
   const Pid pid = system.add_command_event(actor, entry);
   if (!pid) return absl::FailedPreconditionError("the actor's time has run out");
 
   entry.facts.pid = pid;
   entry.facts.number = next_number(actor, cap, queued);
-  if (options.on_done) entry.on_done = std::move(options.on_done);
   entry.facts.transient_on_done = options.transient_on_done;
   entry.become(Progress::waiting);
   lane.insert(entry, lane.size);
@@ -129,7 +129,7 @@ absl::StatusOr<Pid> submit(ActorSystem& system, Record& actor, std::string_view 
   Action action = system.action(actor, entry);
   if (absl::Status status = flow.verify(command.entry_check, action); !status.ok()) return status;
   if (!command.immediate) return accept(system, actor, lane, entry, options);
-  entry.on_done = std::move(options.on_done);
+  if (options.on_done) entry.set_on_done(std::move(options.on_done));
   if (absl::Status status = flow.run_immediate(entry, action); !status.ok()) return status;
   return Pid();
 }

@@ -36,7 +36,7 @@ struct Lane;
 
 /// One command of an actor. Its event is parked except during its wind-up, or while it is held
 /// back.
-struct Entry {
+struct alignas(64) Entry {
   /// What happens when this round's effect and stages are over.
   enum class Afterwards : std::uint8_t {
     finish,
@@ -81,9 +81,15 @@ struct Entry {
   Index index = 0;
   std::uint32_t pins = 0;
   std::string args;
-  OnDone on_done;
+  /// Few commands have one. Its room is kept for the next that does.
+  std::unique_ptr<OnDone> on_done;
 
   [[nodiscard]] const Command& command() const { return *definition->command; }
+  [[nodiscard]] bool has_on_done() const { return on_done != nullptr && *on_done; }
+  void set_on_done(OnDone&& given) {
+    if (on_done == nullptr) on_done = std::make_unique<OnDone>();
+    *on_done = std::move(given);
+  }
   [[nodiscard]] bool queued() const { return facts.progress != Progress::outside; }
   [[nodiscard]] bool suspended() const { return facts.progress == Progress::suspended; }
 

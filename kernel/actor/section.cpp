@@ -31,7 +31,7 @@ absl::Status check_savable(const ActorSystem& system, Record& actor, const SaveS
                      " was moved away from its timers: move it back, and use Actor::move_to"));
   }
   const Entry* const hooked = actor.find_entry(
-      [](const Entry& entry) { return entry.on_done && !entry.facts.transient_on_done; });
+      [](const Entry& entry) { return entry.has_on_done() && !entry.facts.transient_on_done; });
   if (hooked == nullptr) return absl::OkStatus();
   return absl::FailedPreconditionError(support::cat(
       "the command ", support::quote(hooked->definition->name), " of actor ", actor.id,

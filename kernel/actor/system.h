@@ -12,7 +12,7 @@
 #include "actor/record.h"
 #include "actor/records.h"
 #include "actor/waiting.h"
-#include "core/port.h"
+#include "core/port_events.h"
 #include "orrery/actors.h"
 #include "orrery/section.h"
 #include "support/anchors.h"
@@ -53,11 +53,13 @@ class ActorSystem final : public Section,
     return support::Anchors::find<ActorSystem>(actor.anchor_);
   }
   /// Null once closed, without a scheduler, or on the wrong thread.
-  [[nodiscard]] Scheduler* scheduler() const { return root_.scheduler(); }
+  [[nodiscard]] ORRERY_INLINE Scheduler* scheduler() const {
+    return core::port::scheduler_of(root_);
+  }
   /// For a caller that has a living actor, or has made sure of `scheduler()`.
   [[nodiscard]] Scheduler& world() const { return *world_; }
   [[nodiscard]] Clock clock(Pid pid) const { return world_->find_clock(pid); }
-  [[nodiscard]] Time now(const Record& record) const {
+  [[nodiscard]] ORRERY_INLINE Time now(const Record& record) const {
     return core::port::now(*world_, record.clock);
   }
 
@@ -118,11 +120,11 @@ class ActorSystem final : public Section,
   }
 
   /// Queues a turn event, or a command's parked one. Null if that was refused.
-  Pid add_turn_event(const Record& record, Time time, Priority priority) const {
+  ORRERY_INLINE Pid add_turn_event(const Record& record, Time time, Priority priority) const {
     return core::port::schedule(*world_, record.clock, time, *turn_kind_, record.id, turn_name_,
                                 priority, {record.index, support::no_index});
   }
-  Pid add_command_event(const Record& record, const Entry& entry) const {
+  ORRERY_INLINE Pid add_command_event(const Record& record, const Entry& entry) const {
     return core::port::schedule(*world_, record.clock, never, *command_kind_, record.id,
                                 entry.definition->name_id, Priority::normal,
                                 {record.index, entry.index});
@@ -167,8 +169,8 @@ class ActorSystem final : public Section,
 class Visit {
  public:
   /// The caller has made sure of the thread.
-  explicit Visit(ActorSystem& system)
-      : system_(system), kept_(system.moving == nullptr ? system.shared_from_this() : nullptr) {
+  ORRERY_INLINE explicit Visit(ActorSystem& system) : system_(system) {
+    if (system.moving == nullptr) kept_ = system.shared_from_this();
     ++system.calls;
   }
   Visit(const Visit&) = delete;

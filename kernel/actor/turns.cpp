@@ -125,20 +125,18 @@ void take_turn(ActorSystem& system, Record& actor, Lane& lane, Event& event) {
   const Pid turn = lane.turn;
   const bool main = &lane == &actor.main;
   if (main && actor.extras != nullptr && !actor.extras->round) stop_awaiting(system, actor);
-  lane.ready_at = event.now();
+  lane.ready_at = core::port::due_of(event);
   lane.ready_if_cured = std::min(lane.ready_if_cured, lane.ready_at);
 
   if (main && actor.control == Control::automatic && lane.next_to_run() == nullptr) {
     ask(system, actor);
     // It is gone, or it spent time and so moved this event.
-    if (!system.alive(actor) || lane.turn != turn || core::port::is_queued(system.world(), turn)) {
-      return;
-    }
+    if (!system.alive(actor) || lane.turn != turn || core::port::is_requeued(event)) return;
   }
   const Control control = main ? actor.control : Control::queued;
   if (control == Control::simultaneous && !await_together(system, actor, event)) {
     // Only a refusal leaves the event as it was, and then it is about to end.
-    if (system.alive(actor) && lane.turn == turn && !core::port::is_queued(system.world(), turn)) {
+    if (system.alive(actor) && lane.turn == turn && !core::port::is_requeued(event)) {
       const Pid round = end_wait(system, actor);
       leave_turn(lane);
       reconsider_round(system, round);

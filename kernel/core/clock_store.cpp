@@ -45,7 +45,11 @@ void ClockStore::give_back_details(Index index) {
 
 Time ClockStore::exact(const ClockNode& clock) const {
   if (clock.is_root()) return clock.reading;
-  return clock.timebase.local_at(clock.parent == 0 ? root_->reading : exact(parent_of(clock)));
+  if (clock.parent == 0) return clock.timebase.local_at(root_->reading);
+  // Two levels at a time, which is all that an owner in a zone needs.
+  const ClockNode& parent = parent_of(clock);
+  const Time above = parent.parent == 0 ? root_->reading : exact(parent_of(parent));
+  return clock.timebase.local_at(parent.timebase.local_at(above));
 }
 
 Time ClockStore::convert(const ClockNode& from, Time time, const ClockNode& to) const {

@@ -27,6 +27,26 @@ ORRERY_INLINE void requeue_running(State& state, ClockNode& clock, Time due, Ord
   state.offers.update(clock, due);
 }
 
+/// Reschedules an event if that is nothing but rewriting its entry: it is alone on a clock that is
+/// running, as an actor's command mostly is. Otherwise it does nothing, and returns false.
+ORRERY_INLINE bool try_move_lone(State& state, Pid pid, Time delay, Priority priority) {
+  Slot* const slot = state.events.find(pid);
+  if (slot == nullptr || slot == state.running.slot || slot->has_extra()) [[unlikely]] {
+    return false;
+  }
+  const Index index = index_of(pid);
+  ClockNode& clock = state.clocks[state.events.clock_of(index)];
+  if (!state.needs_only_queueing(clock) || !clock.queue.is_single() || delay <= Time::zero())
+      [[unlikely]] {
+    return false;
+  }
+  slot->due = later(clock.reading, delay);
+  slot->order = state.sequencer.next(priority);
+  state.events.set_moved(index);
+  state.offers.replace(clock, 0, {slot->due, slot->order, index, state.events.stamp(index)});
+  return true;
+}
+
 bool reschedule(State& state, Pid pid, Time when, Counted counted, RescheduleOptions options = {});
 bool rearm(State& state, Time delay);
 bool hold(State& state, ClockNode& clock);

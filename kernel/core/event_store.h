@@ -71,8 +71,10 @@ class EventStore {
   [[nodiscard]] bool was_moved(Index index) const { return (stamp(index) & moved_bit) != 0; }
   /// Whether an entry still stands for its event. Mostly that can be told without the slot.
   [[nodiscard]] ORRERY_INLINE bool is_current(const Entry& entry) const {
-    return (entry.stamp | live_bit) == stamp(entry.target) &&
-           ((entry.stamp & moved_bit) == 0 || slots_[entry.target].order == entry.order);
+    // The usual answer takes no branch, since among dead entries it cannot be foreseen.
+    const bool same_event = (entry.stamp | live_bit) == stamp(entry.target);
+    if ((entry.stamp & moved_bit) == 0) return same_event;
+    return same_event && slots_[entry.target].order == entry.order;
   }
   ORRERY_INLINE void prefetch(Index index) const {
     support::prefetch(&slots_[index]);

@@ -46,7 +46,7 @@ void Names::remove(NameId id) {
 void Names::validate(std::span<const std::uint32_t> uses, support::Validation& check) const {
   for (NameId id = 1; id < limit(); ++id) {
     const Name& name = (*this)[id];
-    check.require(uses_[id] == uses[id], "a name counts what has it");
+    check.require(uses_[id] == uses[id] + name.kept, "a name counts what has it");
     check.require((find(name.text) == &name) == (uses_[id] > 0),
                   "a name is found by its text while it is in use, and only then");
   }

@@ -31,6 +31,8 @@ struct Name {
   KindRecord* kind = nullptr;
   std::string text;
   NameId id = no_name;
+  /// How many of its uses are a layer's.
+  std::uint32_t kept = 0;
   /// Whether `Namesakes` leaves out the events of this name, until someone looks for one.
   bool unsought = false;
 };
@@ -79,7 +81,7 @@ class Names {
     }
   }
 
-  /// `uses` has the true count for each id.
+  /// `uses` has the true count for each id, but for those that layers keep.
   void validate(std::span<const std::uint32_t> uses, support::Validation& check) const;
 
  private:

@@ -108,7 +108,7 @@ class Offers {
     const std::uint32_t target = entry.target;
     clock.reading = entry.time;
     wheel.pop();
-    if (wheel.time_to_prefetch()) [[unlikely]] {
+    if (wheel.time_to_prefetch() && prefetcher_.is_worthwhile(wheel)) [[unlikely]] {
       prefetcher_.fetch(wheel.coming_into_view());
     }
     return target;
@@ -126,9 +126,15 @@ class Offers {
       clock.already_run = time;
       *end++ = &clock;
       path_end_ = end;
-      const Entry& entry = top(clock);
-      time = entry.time;
-      target = take(clock, entry);
+      if (clock.queue.is_single()) {
+        const Entry entry = clock.queue.take_single();
+        clock.reading = time = entry.time;
+        target = entry.target;
+      } else {
+        const Entry& entry = top(clock);
+        time = entry.time;
+        target = take(clock, entry);
+      }
       if (!is_offer(target)) return clock;
     }
   }

@@ -2,47 +2,9 @@
 
 #include <utility>
 
-#include "core/cancel.h"
-#include "core/engine.h"
-#include "core/schedule.h"
+#include "core/port_events.h"
 
 namespace orrery::core::port {
-
-namespace {
-
-/// Writes a payload straight into its slot.
-struct SlotFiller {
-  Slot& slot;
-  std::size_t size = 0;
-
-  void push_back(char byte) { slot.storage[size++] = byte; }
-  void append(const char* bytes, std::size_t count) {
-    std::memcpy(slot.storage.data() + size, bytes, count);
-    size += count;
-  }
-  void finish(Note note) {
-    slot.storage[size] = 0;
-    slot.payload_size = static_cast<std::uint8_t>(size);
-    std::memcpy(slot.storage.data() + note_offset, &note, sizeof note);
-  }
-};
-
-ORRERY_NOINLINE detail::Booking request_own(Engine& engine, ClockNode& clock, Time time,
-                                            const KindRecord& kind, std::uint64_t payload,
-                                            NameId name, Priority priority) {
-  const std::string bytes = pack(payload);
-  const Pid pid = core::schedule(engine, clock,
-                                 {.when = time,
-                                  .counted = Counted::from_zero,
-                                  .of_kind = true,
-                                  .kind = &kind,
-                                  .work = {engine.kinds.name_of(&kind), bytes},
-                                  .name = engine.names.text(name),
-                                  .priority = priority});
-  return {pid, engine.events.find(pid)};
-}
-
-}  // namespace
 
 void set_owner(const Scheduler& world, Pid clock, ClockOwner* owner) {
   const ClockStore& clocks = Engine::of(world).clocks;
@@ -114,24 +76,6 @@ Pid cancelled_while_running(const Scheduler& world) {
   return ended && running.reason ? running.pid() : Pid();
 }
 
-Time now(const Scheduler& world, Pid clock) {
-  const ClockStore& clocks = Engine::of(world).clocks;
-  return clocks.now(*clocks.find(clock));
-}
-
-NameId keep_name(const Scheduler& world, std::string_view name) {
-  return Engine::of(world).names.acquire(name);
-}
-
-void release_name(const Scheduler& world, NameId name) { Engine::of(world).names.release(name); }
-
-NameId find_name(const Scheduler& world, std::string_view name) {
-  const Name* const found = Engine::of(world).names.find(name);
-  return found == nullptr ? no_name : found->id;
-}
-
-Note note_of(const Event& event) { return note_in(Engine::of(event).running.slot->storage.data()); }
-
 const KindRecord& adopt_kind(const Scheduler& world, std::string_view name, Prefetch prefetch) {
   KindRecord& kind = *Engine::of(world).kinds.find(name);
   kind.finishes_quietly = true;
@@ -143,19 +87,20 @@ void hide_kind(const Scheduler& world, std::string_view name) {
   Engine::of(world).kinds.find(name)->hidden = true;
 }
 
-Pid schedule(const Scheduler& world, Pid clock, Time time, const KindRecord& kind,
-             std::uint64_t payload, NameId name, Priority priority, Note note) {
-  Engine& engine = Engine::of(world);
-  ClockNode& node = *engine.clocks.find(clock);
-  detail::Booking booking = book(engine, node, time, Counted::from_zero, kind, {name, priority});
-  if (booking.storage == nullptr) [[unlikely]] {
-    booking = request_own(engine, node, time, kind, payload, name, priority);
-    if (booking.storage == nullptr) return {};
-  }
-  SlotFiller filler{*static_cast<Slot*>(booking.storage)};
-  detail::encode(filler, payload);
-  filler.finish(note);
-  return booking.pid;
+detail::Booking book_or_request(Engine& engine, ClockNode& clock, Time time, const KindRecord& kind,
+                                std::uint64_t payload, Plain plain) {
+  const detail::Booking booking = book(engine, clock, time, Counted::from_zero, kind, plain);
+  if (booking.storage != nullptr) return booking;
+  const std::string bytes = pack(payload);
+  const Pid pid = core::schedule(engine, clock,
+                                 {.when = time,
+                                  .counted = Counted::from_zero,
+                                  .of_kind = true,
+                                  .kind = &kind,
+                                  .work = {engine.kinds.name_of(&kind), bytes},
+                                  .name = engine.names.text(plain.name),
+                                  .priority = plain.priority});
+  return {pid, engine.events.find(pid)};
 }
 
 void set_delegated_work(const Scheduler& world, std::string_view kind,

@@ -1,20 +1,15 @@
 #pragma once
 
 // The one private way into the core for the layers above it. All else they do as a game would.
+// It goes on in port_events.h.
 
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <string>
 #include <string_view>
 
 #include "core/clock_owner.h"
 #include "orrery/scheduler.h"
-
-namespace orrery::core {
-struct KindRecord;
-}
 
 namespace orrery::core::port {
 
@@ -55,40 +50,9 @@ void finish(Event& event);
 [[nodiscard]] bool is_holding(const Scheduler& world, Pid event);
 /// The running event, if it has been cancelled and so has its hooks to come; otherwise null.
 [[nodiscard]] Pid cancelled_while_running(const Scheduler& world);
-/// `Clock::now` of a live clock, without a handle.
-[[nodiscard]] Time now(const Scheduler& world, Pid clock);
 
-/// Names as numbers, which are small and from 1. `find_name` gives 0 for one that nothing has.
-using NameId = std::uint32_t;
-[[nodiscard]] NameId keep_name(const Scheduler& world, std::string_view name);
-void release_name(const Scheduler& world, NameId name);
-[[nodiscard]] NameId find_name(const Scheduler& world, std::string_view name);
-
-/// Eight bytes that an event from `schedule` carries for its layer, to save it a look-up. They are
-/// not saved, so they are only a hint, and after a load they are anything.
-struct Note {
-  std::uint32_t first;
-  std::uint32_t second;
-};
-inline constexpr std::size_t note_offset = 24;
-[[nodiscard]] Note note_of(const Event& event);
-
-/// Reads the note in a slot, for `Prefetch`.
-[[nodiscard]] inline Note note_in(const void* storage) {
-  Note note{};
-  std::memcpy(&note, static_cast<const char*>(storage) + note_offset, sizeof note);
-  return note;
-}
-using Prefetch = void (*)(const void* handler, const void* storage) noexcept;
-/// Takes over a defined kind, whose payload is one integer, for events that a layer makes at a high
-/// rate. Its end hook is then not told of those that run their course. `prefetch` is given the
-/// kind's handler, and the slot of an event that is coming.
-const KindRecord& adopt_kind(const Scheduler& world, std::string_view name, Prefetch prefetch);
 /// Makes the game's look-ups by name pass over the events of a kind that has none yet.
 void hide_kind(const Scheduler& world, std::string_view name);
-/// As `Clock::at`, on a live clock.
-Pid schedule(const Scheduler& world, Pid clock, Time time, const KindRecord& kind,
-             std::uint64_t payload, NameId name, Priority priority, Note note);
 
 /// For a kind whose events pass on to other kinds with `Event::delegate`: `work_of` gives the work
 /// behind an event, or null, so that its payload can be read and replaced by pid.

@@ -51,24 +51,17 @@ void Prefetcher::look_ahead(std::span<ClockNode* const> path) {
     if (++level == path.size()) return;
   }
   if (path[level]->queue.wheel() != nullptr || level + 1 == path.size()) return;
-  zones_[zone_count_++] = path[level + 1];
-  if (zone_count_ == zones_.size()) fetch_zones();
-}
-
-ORRERY_NOINLINE void Prefetcher::fetch_zones() {
+  const ClockNode& zone = *path[level + 1];
   advance();
-  for (const ClockNode* const zone : zones_) {
-    if (zone->queue.likely_top().time != never) start(zone->queue.likely_top().target);
-  }
-  zone_count_ = 0;
+  const queue::Wheel* const wheel = zone.queue.wheel();
+  const Entry& next = wheel != nullptr ? wheel->likely_top() : zone.queue.likely_top();
+  if (next.time != never) start(next.target);
   // In a smaller world the zones' own queues stay in the cache.
   if (events_.size() < 4 * large_world) return;
-  for (const ClockNode* const zone : zones_) {
-    if (const queue::Tournament* const tree = zone->queue.tournament()) tree->prefetch_nodes();
-  }
-  for (const ClockNode* const zone : std::exchange(earlier_zones_, zones_)) {
-    if (zone != nullptr && zone->queue.tournament() != nullptr)
-      zone->queue.tournament()->prefetch_rivals();
+  if (const queue::Tournament* const tree = zone.queue.tournament()) tree->prefetch_nodes();
+  const ClockNode* const last = std::exchange(last_zone_, &zone);
+  if (last != nullptr && last->queue.tournament() != nullptr) {
+    last->queue.tournament()->prefetch_rivals();
   }
 }
 

@@ -26,6 +26,12 @@ class Prefetcher {
   /// processor while it finds the page, and those that are issued together wait together.
   void fetch(std::span<const Entry, queue::Wheel::batch> coming);
 
+  /// Whether to call `fetch` for a wheel. What is fetched for one of many would leave the cache
+  /// again before its turn came.
+  [[nodiscard]] bool is_worthwhile(const queue::Wheel& wheel) const {
+    return wheel.size() * 4 * several > events_.live_count();
+  }
+
   /// Whether to call `look_ahead`.
   [[nodiscard]] bool is_worthwhile() const {
     return clocks_.size() > several && events_.size() >= large_world;
@@ -37,8 +43,8 @@ class Prefetcher {
 
   /// Drops the leads, before the tables shrink.
   void forget() {
-    lead_count_ = zone_count_ = 0;
-    earlier_zones_ = {};
+    lead_count_ = 0;
+    last_zone_ = nullptr;
   }
 
  private:
@@ -46,19 +52,14 @@ class Prefetcher {
   static constexpr Index large_world = 8192;
   /// A zone is the highest clock that takes turns with this many others.
   static constexpr std::size_t several = 8;
-  static constexpr std::size_t zones_in_batch = 4;
 
   void start(std::uint32_t target);
   void advance();
-  void fetch_zones();
 
   const EventStore& events_;
   const ClockStore& clocks_;
   std::size_t lead_count_ = 0;
-  std::size_t zone_count_ = 0;
-  /// The zones that have offered since the last batch, and those of that batch.
-  std::array<const ClockNode*, zones_in_batch> zones_{};
-  std::array<const ClockNode*, zones_in_batch> earlier_zones_{};
+  const ClockNode* last_zone_ = nullptr;
   std::array<std::uint32_t, 2 * queue::Wheel::lookahead> leads_{};
 };
 

@@ -56,8 +56,7 @@ detail::Booking book_in_full(State& state, ClockNode& clock, Time when, Counted 
 /// that a callback schedules. It calls no function, so its caller need save few registers.
 ORRERY_INLINE detail::Booking try_book(State& state, ClockNode& clock, Time when, Counted counted,
                                        const detail::CallbackOps& ops, const Plain& plain) {
-  if (clock.head_time != ClockNode::withheld || clock.indexed || state.reporter.watched() ||
-      state.sequencer.shuffle || !state.events.has_free()) [[unlikely]] {
+  if (!state.needs_only_queueing(clock) || !state.events.has_free()) [[unlikely]] {
     return {};
   }
   // A sum that overflows comes out negative.

@@ -72,6 +72,11 @@ struct State {
   [[nodiscard]] bool busy() const {
     return phase != Phase::idle || endings.finalizing() || reporter.busy();
   }
+  /// Whether a new entry on a clock needs no offer, index, observer or shuffling.
+  [[nodiscard]] ORRERY_INLINE bool needs_only_queueing(const ClockNode& clock) const {
+    return clock.head_time == ClockNode::withheld && !clock.indexed && !reporter.watched() &&
+           !sequencer.shuffle;
+  }
   [[nodiscard]] Pid cause() const { return in_event() ? running.pid() : Pid(); }
   [[nodiscard]] std::string_view name_of(const Slot& event) const {
     return names.text(events.name(event));

@@ -19,6 +19,11 @@ std::uint64_t Timebase::wide_quotient(absl::uint128 dividend, std::uint32_t divi
       std::min<absl::uint128>(dividend / divisor, std::numeric_limits<std::uint64_t>::max()));
 }
 
+Time Timebase::reaches_far(Time local) const {
+  const absl::uint128 needed = product(local - local_origin, denominator) - remainder;
+  return advance(parent_origin, needed + (numerator - 1), numerator);
+}
+
 Time Timebase::project_local(Time parent) const {
   if (frozen() || parent >= parent_origin) return local_at(parent);
   const absl::uint128 behind = product(parent_origin - parent, numerator) + (denominator - 1);

@@ -32,7 +32,7 @@ struct Timebase {
   }
 
   /// The clock's exact time, rounded down, at a parent time since the last change.
-  [[nodiscard]] Time local_at(Time parent) const {
+  [[nodiscard]] ORRERY_INLINE Time local_at(Time parent) const {
     if (frozen()) return local_origin;
     if (numerator == denominator) return later(local_origin, parent - parent_origin);
     return advance(local_origin, progress(parent), denominator);
@@ -45,8 +45,12 @@ struct Timebase {
     if (numerator == 0) return never;
     if (local <= local_origin) return parent_origin;
     // Round up: rounding down would run the event before its clock has reached it.
-    const absl::uint128 needed = product(local - local_origin, denominator) - remainder;
-    return advance(parent_origin, needed + (numerator - 1), numerator);
+    const auto span = static_cast<std::uint64_t>((local - local_origin).count());
+    if (std::uint64_t needed = 0; support::multiply_below_2_63(span, denominator, needed))
+        [[likely]] {
+      return add(parent_origin, (needed - remainder + (numerator - 1)) / numerator);
+    }
+    return reaches_far(local);
   }
 
   /// As `local_at` and `reaches`, but also for times before the last change, as if it had not
@@ -73,9 +77,13 @@ struct Timebase {
     } else if (divisor != 1) {
       quotient /= divisor;
     }
-    const auto room = static_cast<std::uint64_t>((never - origin).count());
-    return quotient >= room ? never : origin + Time(static_cast<Time::rep>(quotient));
+    return add(origin, quotient);
   }
+  static ORRERY_INLINE Time add(Time origin, std::uint64_t distance) {
+    const auto room = static_cast<std::uint64_t>((never - origin).count());
+    return distance >= room ? never : origin + Time(static_cast<Time::rep>(distance));
+  }
+  [[nodiscard]] Time reaches_far(Time local) const;
 
   [[nodiscard]] absl::uint128 progress(Time parent) const {
     return product(parent - parent_origin, numerator) + remainder;

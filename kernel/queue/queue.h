@@ -25,6 +25,10 @@ class Queue {
 
   [[nodiscard]] Tournament* tournament() const { return tournament_.get(); }
   [[nodiscard]] Wheel* wheel() const { return wheel_.get(); }
+  /// Whether it is in the form that holds one entry at most.
+  [[nodiscard]] ORRERY_INLINE bool is_single() const {
+    return tournament_ == nullptr && wheel_ == nullptr;
+  }
   /// About how many entries `for_each` would look at.
   [[nodiscard]] std::size_t extent() const {
     if (tournament_ != nullptr) return tournament_->capacity();
@@ -86,6 +90,14 @@ class Queue {
     } else {
       top_ = no_entry;
     }
+  }
+
+  /// `top` and `pop` at once, if it `is_single`.
+  ORRERY_INLINE Entry take_single() {
+    const Entry entry = top_;
+    top_.time = never;
+    top_.order = no_order;
+    return entry;
   }
 
   /// Never allocates.

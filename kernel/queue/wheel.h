@@ -85,6 +85,8 @@ class Wheel {
     return skip_dead(live);
   }
 
+  /// What `top` last gave, or would give after a `pop`, if the run has it. Otherwise `no_entry`.
+  [[nodiscard]] const Entry& likely_top() const { return next_ < end_ ? *next_ : no_entry; }
   /// Removes what `top` has just returned.
   ORRERY_INLINE void pop() { ++next_; }
 

@@ -33,7 +33,7 @@ class Downtime {
     for (const Affected& event : affected_) {
       if (event.policy == IfMissed::skip && !go_on_after(event)) set_aside(event.pid);
     }
-    const absl::Status status = by_running ? run() : absl::OkStatus();
+    absl::Status status = by_running ? run() : absl::OkStatus();
     std::vector<EventInfo> cancelled = cancel_set_aside();
     if (top_.is_root() && !by_running) {
       // What hooks scheduled behind a missed event was offered at that event's time.

@@ -52,6 +52,21 @@ ORRERY_INLINE const void* thread_token() {
 #endif
 }
 
+/// Whether the product of two numbers below 2^63 is below it too. It may say no when it is.
+ORRERY_INLINE bool multiply_below_2_63(std::uint64_t first, std::uint32_t second,
+                                       std::uint64_t& product) {
+#if defined(__GNUC__)
+  std::int64_t result = 0;
+  const bool fits =
+      !__builtin_mul_overflow(static_cast<std::int64_t>(first), std::int64_t{second}, &result);
+  product = static_cast<std::uint64_t>(result);
+  return fits;
+#else
+  product = first * second;
+  return first >> 31U == 0;
+#endif
+}
+
 /// A key of two words, whose high one is below 2^63, and whose it is.
 struct Contestant {
   std::uint64_t high;

@@ -121,7 +121,7 @@ std::vector<EventInfo> Program::events_on(const Clock& clock) const {
   return events;
 }
 
-Pid Program::remember(Pid pid) {
+Pid Program::remember(Pid pid) const {
   if (pid) world->events.push_back(pid);
   return pid;
 }

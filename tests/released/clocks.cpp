@@ -89,8 +89,8 @@ void cancel_clock(Program& p, const Clock& clock) {
          p.dice.one_in(4) ? world.cancel(pid, pick_reason(p)) : world.cancel(pid));
 }
 
-bool is_within(const Clock& clock, const Clock& above) {
-  return clock && (clock == above || is_within(clock.parent(), above));
+bool is_within(const Clock& inner, const Clock& outer) {
+  return inner && (inner == outer || is_within(inner.parent(), outer));
 }
 
 Menu clock_operations() {

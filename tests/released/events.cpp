@@ -161,7 +161,7 @@ void on_event(Program& p, Event& event, int id) {
 }
 
 CancelHook pick_hook(Program& p, bool transient) {
-  if (!(transient || p.setting.closures == Closures::any) || !p.dice.one_in(3)) return nullptr;
+  if ((!transient && p.setting.closures != Closures::any) || !p.dice.one_in(3)) return nullptr;
   return [&p, id = ++p.last_id](CancelReason reason) {
     p.called("hook", id, reason);
     p.maybe_throw();

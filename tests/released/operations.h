@@ -56,7 +56,7 @@ class Keepsake {
 Menu clock_operations();
 Clock add_clock_to(Program& p, const Clock& parent);
 void cancel_clock(Program& p, const Clock& clock);
-bool is_within(const Clock& clock, const Clock& above);
+bool is_within(const Clock& inner, const Clock& outer);
 
 // actors.cpp
 

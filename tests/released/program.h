@@ -175,7 +175,7 @@ struct Program {
   Value one_of(const std::vector<Value>& values) {
     return values.empty() ? Value() : values[dice.below(values.size())];
   }
-  Pid remember(Pid pid);
+  Pid remember(Pid pid) const;
 
   const Setting setting;
   const Menu menu;
