@@ -22,6 +22,9 @@ namespace orrery {
 /// The most clocks that can lie between the root and an event, the event's own included.
 inline constexpr int max_clock_depth = 128;
 
+/// Which events a call by tag reaches: a clock's own, or those of the clocks beneath it too.
+enum class Reach : std::uint8_t { own, subtree };
+
 struct ClockOptions {
   std::string_view name{};
   Rate rate{};
@@ -93,6 +96,9 @@ class ORRERY_API Clock {
 
   /// Sets the clock forward. Events passed over run next, in order, each reading its own time.
   bool jump(Duration distance) const;
+  /// Puts off everything beneath the clock: it stands still for `duration` of its parent's time,
+  /// after any delay that it is in.
+  bool delay(Duration duration) const;
 
   /// The earliest pending event of that name on this clock, or null.
   [[nodiscard]] Pid find(std::string_view name) const;
@@ -102,6 +108,12 @@ class ORRERY_API Clock {
 
   /// This clock's own pending events, in firing order.
   [[nodiscard]] std::vector<EventInfo> events() const;
+
+  /// The pending events that have a tag, earliest first. The other two return how many they found.
+  [[nodiscard]] std::vector<Pid> tagged(std::string_view tag, Reach reach = Reach::own) const;
+  std::size_t cancel_tagged(std::string_view tag, Reach reach = Reach::own) const;
+  /// Puts off the next call of each by `duration` of this clock's time, at present rates.
+  std::size_t delay_tagged(std::string_view tag, Duration duration, Reach reach = Reach::own) const;
 
   /// What `other` reads when this clock reads `time`, if no rate changes. Gives `never` for a time
   /// that a stopped clock will not reach.

@@ -61,6 +61,13 @@ struct DatePattern {
   std::string weekday{};
   std::optional<int> hour{};
   std::optional<int> minute{};
+  /// In place of `day`: the last of the month.
+  bool last_day = false;
+  /// Every nth hour or day, counted from the start of year 1, and so without a break at the end of
+  /// a day or month. Only `hour` and `minute` go with them: `{.hour = 2, .every_hours = 6}` is at
+  /// 2, 8, 14 and 20 o'clock.
+  std::optional<int> every_hours{};
+  std::optional<int> every_days{};
 };
 
 /// The start of each day on which a moon enters a phase. Both are given by name.

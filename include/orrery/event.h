@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "orrery/detail/export.h"
 #include "orrery/kind.h"
@@ -56,6 +57,12 @@ struct EventOptions {
   IfThrows if_throws = IfThrows::end;
   /// By default, its kind's choice, or else what `elapse` is given.
   std::optional<IfMissed> if_missed{};
+  /// The groups that it is in, for `Clock::tagged` and its like: up to `max_tags`.
+  std::vector<std::string> tags{};
+  /// Draws the delay or time from the one that is given up to this, both included.
+  std::optional<Duration> up_to{};
+  /// Which of the scheduler's `RandomStreams` that draws from; by default, "events".
+  std::string_view stream{};
 };
 
 /// `EventOptions`, and what only a continuous event has.
@@ -72,6 +79,10 @@ struct RepeatOptions {
   EndHook on_end{};
   IfThrows if_throws = IfThrows::end;
   std::optional<IfMissed> if_missed{};
+  std::vector<std::string> tags{};
+  /// Draws each period afresh. `first`, if it is given, is not drawn.
+  std::optional<Duration> up_to{};
+  std::string_view stream{};
 };
 
 struct RescheduleOptions {
@@ -99,6 +110,9 @@ struct EventInfo {
   bool holding = false;
   /// The calls still to come, this one included. Empty if it is endless.
   std::optional<std::int64_t> calls_left = 1;
+  std::vector<std::string> tags{};
+  /// The longest period, if they are drawn; `period` is then the shortest.
+  std::optional<Time> up_to{};
 };
 
 /// The running event, as its callback sees it. It and its views are valid until the callback
@@ -119,8 +133,8 @@ class ORRERY_API Event {
   /// The number of this call of a continuous event, from 1. Always 1 for a one-shot event.
   [[nodiscard]] std::int64_t call() const;
 
-  /// The time since a continuous event's last call, or since it was scheduled. Zero for a
-  /// one-shot event.
+  /// The time since a continuous event's last call, or since it was scheduled. For any other
+  /// event, how long `IfMissed::once` put it off, and otherwise zero.
   [[nodiscard]] Time elapsed() const;
 
   /// The calls before this one that downtime left out, under `IfMissed::once`. Otherwise zero.

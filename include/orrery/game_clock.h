@@ -25,6 +25,8 @@
 
 namespace orrery {
 
+class TimeSource;
+
 namespace calendars {
 class Timetable;
 }
@@ -36,6 +38,11 @@ struct GameClockOptions {
   Date start{};
   /// Game seconds to a second of the parent; the calendar's own by default.
   std::optional<Rate> rate{};
+  /// With a name such as "Europe/Berlin", the clock keeps the real local time there, also across
+  /// stalls and restarts. It then lies on the root, and the three options above do not apply.
+  std::string_view time_zone{};
+  /// Where it reads the real time; the system's clock by default.
+  std::shared_ptr<TimeSource> time_source{};
 };
 
 /// As `EventOptions`, for `GameClock::on`.
@@ -51,6 +58,8 @@ struct ScheduleOptions {
   CancelHook on_cancel{};
   EndHook on_end{};
   IfThrows if_throws = IfThrows::end;
+  std::optional<IfMissed> if_missed{};
+  std::vector<std::string> tags{};
 };
 
 /// What becomes of the boundaries that setting the date forward passes over.

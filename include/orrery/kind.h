@@ -12,6 +12,8 @@
 namespace orrery {
 
 inline constexpr std::size_t max_name_bytes = 1024;
+/// Of one event, command or effect.
+inline constexpr std::size_t max_tags = 64;
 inline constexpr std::size_t max_payload_bytes = std::size_t{1} << 20U;
 
 /// Work that can be saved: the name given to `Scheduler::define_kind`, and bytes for its handler.
@@ -57,7 +59,7 @@ struct Ending {
 /// loading over it, replaces the world rather than ending what is in it, and tells no hook.
 using EndHook = std::function<void(const Ending&)>;
 
-/// What becomes of an event's calls that fall in downtime; see `elapse`.
+/// What becomes of an event's calls that fall in downtime; see `catch_up` and `elapse`.
 enum class IfMissed : std::uint8_t {
   /// They run, in order, each reading its own time.
   run,
@@ -65,7 +67,7 @@ enum class IfMissed : std::uint8_t {
   /// event goes on just after the downtime. Other events are cancelled.
   skip,
   /// Only the last runs, and `Event::missed` says how many did not. A self-armed event runs at the
-  /// end of the downtime.
+  /// end of the downtime, and so does a one-shot event that a missed call has scheduled.
   once,
   /// The downtime does not count: the event keeps the delay that it had left.
   freeze,

@@ -27,6 +27,7 @@ struct Change {
     resumed,
     moved,
     jumped,
+    delayed,
   };
 
   What what = What::scheduled;

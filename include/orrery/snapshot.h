@@ -79,9 +79,19 @@ ORRERY_API absl::StatusOr<std::optional<Loaded>> load_file(Scheduler& world,
 ORRERY_API absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_view bytes,
                                                const LoadOptions& options = {});
 
-/// Lets a clock, and all beneath it, pass `downtime` of root time while the rest stays frozen.
-/// `if_missed` is for the events that do not choose for themselves, nor by their kind. Returns the
-/// events that were cancelled. Missed calls run in the next run, or for the root, in this call.
+/// Brings a level that was left paused, or is held, up to the present, and resumes it. It lives
+/// through the time that it has missed, with `if_missed` for the events that do not choose for
+/// themselves, nor by their kind.
+///
+/// The missed calls run in this call. From a callback or hook they run as soon as that is over,
+/// before any deferred work, and what it has meanwhile put on the level takes no part.
+ORRERY_API absl::Status catch_up(const Clock& level, IfMissed if_missed = IfMissed::run);
+
+/// As `catch_up`, for a given `downtime` of root time, on any clock, which stays paused or held if
+/// it is. Returns the events that were skipped and cancelled, if that has happened by then.
+///
+/// Outside a callback, with `IfMissed::run` or `skip`, a clock beneath the root that is running
+/// only jumps, and its missed calls are left to the next run.
 ORRERY_API absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downtime,
                                                          IfMissed if_missed);
 

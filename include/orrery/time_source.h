@@ -24,6 +24,8 @@ class ORRERY_API TimeSource {
   /// last returned.
   virtual void sleep_until(Time deadline) = 0;
   virtual void wake() = 0;
+  /// The date and time, for a `GameClock` with a time zone. By default, the system's.
+  [[nodiscard]] virtual std::chrono::sys_time<Time> utc();
 };
 
 /// A time source that moves only when told, so that tests of a `Runner` do not sleep.
@@ -32,7 +34,11 @@ class ORRERY_API ManualTime final : public TimeSource {
   [[nodiscard]] Time now() override;
   void sleep_until(Time deadline) override;
   void wake() override;
+  /// It starts at 1970, and advances with `now`.
+  [[nodiscard]] std::chrono::sys_time<Time> utc() override;
 
+  /// Sets the date and time, but not `now`.
+  void set_utc(std::chrono::sys_time<Time> utc);
   /// Moves time on in one leap, as after a stall.
   void advance(Duration duration);
 
@@ -44,6 +50,7 @@ class ORRERY_API ManualTime final : public TimeSource {
   std::mutex mutex_;
   std::condition_variable changed_;
   Time now_{};
+  std::chrono::sys_time<Time> utc_at_zero_{};
   Time deadline_{};
   bool asleep_ = false;
   bool woken_ = false;

@@ -13,7 +13,7 @@ using calendars::Timetable;
 
 GameClock::GameClock(const Clock& parent, const GameClockOptions& options)
     : timetable_(std::make_shared<Timetable>(options)) {
-  timetable_->open(parent, options.start);
+  timetable_->open(parent, options);
 }
 
 GameClock::~GameClock() { timetable_->close(); }
@@ -26,7 +26,7 @@ Date GameClock::date() const { return timetable_->date(); }
 
 Time GameClock::time_of(const Date& date) const {
   if (!std::shared_ptr(timetable_)->accept("time_of", calendar().check(date))) return never;
-  return timetable_->origin().time_of(calendar().to_seconds(date));
+  return timetable_->time_of(date);
 }
 
 absl::Status GameClock::set_date(const Date& date, const SetDateOptions& options) {

@@ -25,14 +25,17 @@ absl::Status impossible(const Pieces&... pieces) {
 
 /// The part of a pattern that chooses days. Zero matches anything.
 struct DayRule {
+  static constexpr int last = -1;
+
   int month = 0;
   int day = 0;
   int weekday = 0;
 };
 
 std::optional<int> first_in_month(const Shape& shape, const DayRule& rule, Date from) {
-  if (rule.day != 0 && rule.day < from.day) return std::nullopt;
-  if (rule.day != 0) from.day = rule.day;
+  const int day = rule.day == DayRule::last ? shape.days_in_month(from.year, from.month) : rule.day;
+  if (rule.day != 0 && day < from.day) return std::nullopt;
+  if (rule.day != 0) from.day = day;
   if (rule.weekday != 0) {
     const int weekday = shape.weekday(from);
     if (weekday == 0 || (rule.day != 0 && weekday != rule.weekday)) return std::nullopt;
@@ -73,18 +76,25 @@ std::optional<DayNumber> first_day(const Shape& shape, const DayRule& rule, DayN
   return std::nullopt;
 }
 
+absl::Status check_time_of_day(const CalendarSpec& spec, const DatePattern& pattern) {
+  absl::Status status = check_range("hour", pattern.hour.value_or(0), 0, spec.hours_in_day - 1);
+  status.Update(check_range("minute", pattern.minute.value_or(0), 0, spec.minutes_in_hour - 1));
+  return status;
+}
+
 absl::StatusOr<DayRule> day_rule(const Shape& shape, const DatePattern& pattern) {
   const CalendarSpec& spec = shape.spec();
   const bool below_month =
-      pattern.day || !pattern.weekday.empty() || pattern.hour || pattern.minute;
+      pattern.day || pattern.last_day || !pattern.weekday.empty() || pattern.hour || pattern.minute;
   if (!pattern.month && !below_month) return impossible("the pattern has no field set");
   absl::Status status = check_range("month", pattern.month.value_or(1), 1, std::ssize(spec.months));
   status.Update(check_range("day", pattern.day.value_or(1), 1, CalendarSpec::max_days_in_year));
-  status.Update(check_range("hour", pattern.hour.value_or(0), 0, spec.hours_in_day - 1));
-  status.Update(check_range("minute", pattern.minute.value_or(0), 0, spec.minutes_in_hour - 1));
+  status.Update(check_time_of_day(spec, pattern));
   if (!status.ok()) return status;
 
   DayRule rule{pattern.month.value_or(0), pattern.day.value_or(below_month ? 0 : 1)};
+  if (pattern.last_day && pattern.day) return impossible("the pattern has both day and last_day");
+  if (pattern.last_day) rule.day = DayRule::last;
   if (!pattern.weekday.empty()) {
     const auto found = std::ranges::find(spec.weekdays, pattern.weekday);
     if (found == spec.weekdays.end()) {
@@ -109,11 +119,28 @@ absl::Status no_such_day(const Shape& shape, const DayRule& rule) {
   return impossible(
       "the pattern can never match: ",
       rule.month == 0 ? "no month has" : cat(numbered(spec.months, rule.month).name, " never has"),
-      rule.day == 0 ? " a day" : cat(" a day ", rule.day),
+      rule.day > 0 ? cat(" a day ", rule.day) : cat(rule.day == 0 ? " a" : " a last", " day"),
       rule.weekday == 0 ? "" : cat(" that is a ", numbered(spec.weekdays, rule.weekday)));
 }
 
+Found match_nth(const Shape& shape, const DatePattern& pattern, std::int64_t from) {
+  if (pattern.month || pattern.day || pattern.last_day || !pattern.weekday.empty() ||
+      (pattern.every_hours && pattern.every_days)) {
+    return impossible("only hour and minute can go with every_hours or with every_days");
+  }
+  const int count = pattern.every_hours.value_or(pattern.every_days.value_or(0));
+  absl::Status status =
+      check_range(pattern.every_hours ? "every_hours" : "every_days", count, 1, 1'000'000);
+  status.Update(check_time_of_day(shape.spec(), pattern));
+  if (!status.ok()) return status;
+  const std::int64_t step = count * (pattern.every_hours ? shape.hour_length() : shape.day_length());
+  const std::int64_t first =
+      shape.time_of_day({.hour = pattern.hour.value_or(0), .minute = pattern.minute.value_or(0)});
+  return first + ceil_div(from - first, step) * step;
+}
+
 Found match(const Shape& shape, const DatePattern& pattern, std::int64_t from) {
+  if (pattern.every_hours || pattern.every_days) return match_nth(shape, pattern, from);
   const absl::StatusOr<DayRule> rule = day_rule(shape, pattern);
   if (!rule.ok()) return rule.status();
   const std::int64_t length = shape.day_length();

@@ -51,8 +51,15 @@ void read(ByteReader& in, Date& date) {
   in.read(date.year, date.month, date.day, date.hour, date.minute, date.second);
 }
 
+/// Stands in place of the index of a pattern that goes on with these fields.
+constexpr std::size_t longer_pattern = 4;
+auto later_fields(auto& pattern) {
+  return std::tie(pattern.last_day, pattern.every_hours, pattern.every_days);
+}
+
 /// Makes `when` the alternative with that index. False if there is none.
 bool select(When& when, std::size_t index) {
+  if (index == longer_pattern) index = 1;
   if (index == 1) when.emplace<1>();
   if (index == 2) when.emplace<2>();
   if (index == 3) when.emplace<3>();
@@ -61,8 +68,10 @@ bool select(When& when, std::size_t index) {
 
 }  // namespace
 
-std::uint64_t hash_shape(const CalendarSpec& spec) {
+std::uint64_t hash_shape(const Dates& dates) {
+  const CalendarSpec& spec = dates.calendar().spec();
   ByteWriter out;
+  if (dates.zone()) out.write(std::string_view("real time"));
   out.write(spec.hours_in_day, spec.minutes_in_hour, spec.seconds_in_minute, spec.leap.rule);
   const bool leaps = spec.leap.rule != CalendarSpec::LeapRule::none;
   if (leaps) out.write(LeapYears(spec.leap).period(), spec.leap.from);
@@ -72,8 +81,10 @@ std::uint64_t hash_shape(const CalendarSpec& spec) {
   return support::mix(0, out.bytes());
 }
 
-std::uint64_t hash_details(const CalendarSpec& spec) {
+std::uint64_t hash_details(const Dates& dates) {
+  const CalendarSpec& spec = dates.calendar().spec();
   ByteWriter out;
+  if (const auto& zone = dates.zone()) out.write(zone->name());
   out.write(spec.first_weekday, spec.first_weekday_year, spec.weekdays.size(), spec.seasons.size());
   for (const std::string& weekday : spec.weekdays) out.write(weekday);
   for (const CalendarSpec::Month& month : spec.months) {
@@ -97,8 +108,12 @@ std::string encode(const Saved& saved) {
   out.write(version, saved.shape, saved.details, saved.calendar_name, saved.clock,
             saved.origin.second, saved.origin.time, saved.schedules.size());
   for (const auto& [pid, schedule] : saved.schedules) {
-    out.write(pid, schedule.work.kind, schedule.work.payload, schedule.when.index());
+    const DatePattern* const pattern = std::get_if<DatePattern>(&schedule.when);
+    const bool longer = pattern != nullptr && (pattern->last_day || pattern->every_hours || pattern->every_days);
+    out.write(pid, schedule.work.kind, schedule.work.payload,
+              longer ? longer_pattern : schedule.when.index());
     std::visit([&](const auto& when) { write(out, when); }, schedule.when);
+    if (longer) out.write(later_fields(*pattern));
   }
   return out.take();
 }
@@ -119,6 +134,10 @@ absl::StatusOr<Saved> decode(std::string_view bytes) {
     in.read(pid, schedule.work.kind, schedule.work.payload, index);
     if (!select(schedule.when, index)) return absl::DataLossError("a schedule is of no known sort");
     std::visit([&](auto& when) { read(in, when); }, schedule.when);
+    if (index == longer_pattern) {
+      auto fields = later_fields(std::get<DatePattern>(schedule.when));
+      in.read(fields);
+    }
   }
   if (absl::Status status = in.finish(); !status.ok()) return status;
   return saved;

@@ -24,8 +24,8 @@ struct Saved {
   std::vector<std::pair<Pid, Schedule>> schedules{};
 };
 
-std::uint64_t hash_shape(const CalendarSpec& spec);
-std::uint64_t hash_details(const CalendarSpec& spec);
+std::uint64_t hash_shape(const Dates& dates);
+std::uint64_t hash_details(const Dates& dates);
 
 std::string encode(const Saved& saved);
 /// Checks the form of the bytes, but not what they say.

@@ -50,13 +50,14 @@ Time Origin::time_of(std::int64_t other_second) const {
 Timetable::Timetable(const GameClockOptions& options)
     : name_(options.name),
       key_(cat(timetable_prefix, options.name)),
-      calendar_(options.calendar),
-      first_rate_(options.rate.value_or(calendar_.spec().rate)),
-      first_second_(calendar_.to_seconds(options.start)),
+      dates_(options.calendar),
+      source_(options.time_source),
+      first_rate_(options.rate.value_or(calendar().spec().rate)),
+      first_second_(dates_.second_of(options.start)),
       origin_{first_second_} {}
 
 Date Timetable::date() const {
-  return calendar_.to_date(clock_.alive() ? origin_.second_at(clock_.now()) : origin_.second);
+  return dates_.date_at(clock_.alive() ? present_second() : origin_.second);
 }
 
 bool Timetable::accept(std::string_view call, const absl::Status& status) const {
@@ -76,11 +77,11 @@ absl::Status Timetable::check_date(const Date& date) const {
   if (!core::port::may_change(*root_.scheduler(), "game clock")) {
     return absl::FailedPreconditionError("an observer cannot change the game clock");
   }
-  return calendar_.check(date);
+  return calendar().check(date);
 }
 
 absl::Status Timetable::check_when(const When& when) const {
-  const absl::Status status = calendar_.next(when, date()).status();
+  const absl::Status status = calendar().next(when, date()).status();
   return absl::IsOutOfRange(status) ? absl::OkStatus() : status;
 }
 
@@ -93,33 +94,17 @@ std::vector<Pid> Timetable::in_order() const {
   return pids;
 }
 
-std::optional<std::int64_t> Timetable::next_second(const When& when, std::int64_t after) const {
-  const absl::StatusOr<Date> next = calendar_.next(when, calendar_.to_date(after));
-  return next.ok() ? std::optional(calendar_.to_seconds(*next)) : std::nullopt;
-}
-
-// The last match up to `until`, given one at `known`.
-std::int64_t Timetable::last_second(const When& when, std::int64_t known,
-                                    std::int64_t until) const {
-  while (known < until) {
-    const std::int64_t middle = known + (until - known) / 2;
-    const std::optional<std::int64_t> next = next_second(when, middle);
-    if (next && *next <= until) {
-      known = *next;
-    } else {
-      until = middle;
-    }
-  }
-  return known;
+std::int64_t Timetable::present_second() const {
+  return behind_ ? real_time().second : origin_.second_at(clock_.now());
 }
 
 std::optional<std::int64_t> Timetable::awaited_second(Pid pid) const {
   const When& when = schedules_.at(pid).when;
-  if (const Date* const single = std::get_if<Date>(&when)) return calendar_.to_seconds(*single);
+  if (const Date* const single = std::get_if<Date>(&when)) return dates_.second_of(*single);
   // Not from the time remaining, which is zero however long a call is overdue.
   const std::optional<EventInfo> event = root_.scheduler()->info(pid);
   const Time time = event ? event->due : never;
-  return time == never ? next_second(when, origin_.second_at(clock_.now()))
+  return time == never ? dates_.next(when, origin_.second_at(clock_.now()))
                        : origin_.second_at(time);
 }
 
@@ -129,8 +114,8 @@ Time Timetable::due(std::optional<std::int64_t> second) const {
 
 Time Timetable::next_due(const When& when) const {
   if (const Date* const single = std::get_if<Date>(&when))
-    return due(calendar_.to_seconds(*single));
-  return due(next_second(when, origin_.second_at(clock_.now())));
+    return due(dates_.second_of(*single));
+  return due(dates_.next(when, present_second()));
 }
 
 Pid Timetable::add(const When& when, Kind kind, const ScheduleOptions& options) {
@@ -188,7 +173,9 @@ Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduli
                               .transient = options.transient,
                               .on_cancel = options.on_cancel,
                               .on_end = options.on_end,
-                              .if_throws = options.if_throws});
+                              .if_throws = options.if_throws,
+.if_missed = options.if_missed,
+.tags = options.tags});
   // The hook of an event that it replaced may have cancelled it already, or set the date.
   if (!pid || !core::port::is_live(*root_.scheduler(), pid)) return pid;
   if (origin_ != first_origin) root_.scheduler()->reschedule_at(pid, next_due(schedule.when));
@@ -204,14 +191,19 @@ void Timetable::fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&
     accept("run", absl::DataLossError(cat("event ", pid.value(), " has no schedule")));
     return;
   }
+  if (is_put_off_as_early(event)) return;
   // Arming comes first, so that the callback can cancel or move the event like any other.
   Schedule& schedule = found->second;
   if (schedule.recurs()) event.scheduler().reschedule_at(pid, next_due(schedule.when));
-  call(schedule, calendar_.to_date(origin_.second_at(event.now())));
+  call(schedule, dates_.date_at(origin_.second_at(event.now())));
   schedule.ended_in_call = !core::port::is_live(event.scheduler(), pid);
 }
 
 void Timetable::fire_kind(Event& event) {
+  if (dates_.zone() && event.clock() == root_) {
+    compare_with_real_time();
+    return;
+  }
   fire(event, [&](Schedule& schedule, const Date& /*date*/) {
     if (!event.delegate(schedule.work)) event.scheduler().cancel(event.pid());
   });
@@ -219,7 +211,8 @@ void Timetable::fire_kind(Event& event) {
 
 absl::Status Timetable::set_date(const Date& date, const SetDateOptions& options) {
   if (absl::Status status = check_date(date); !status.ok()) return status;
-  const std::int64_t second = calendar_.to_seconds(date);
+  if (dates_.zone()) return absl::FailedPreconditionError("the game clock keeps the real time");
+  const std::int64_t second = dates_.second_of(date);
   const std::int64_t old_second = origin_.second_at(clock_.now());
   if (second == old_second) return absl::OkStatus();
   if (second < old_second || options.if_skipped != IfSkipped::run_each) {
@@ -248,13 +241,13 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
     const Schedule& schedule = schedules_.at(pid);
     const std::optional<std::int64_t> awaited = awaited_second(pid);
     if (back && options.repeat && schedule.recurs()) {
-      moves.push_back({pid, next_second(schedule.when, second)});
+      moves.push_back({pid, dates_.next(schedule.when, second)});
     } else if (back || !awaited || *awaited >= second) {
       moves.push_back({pid, awaited});
     } else if (options.if_skipped == IfSkipped::run_once) {
-      moves.push_back({pid, last_second(schedule.when, *awaited, second)});
+      moves.push_back({pid, dates_.last(schedule.when, *awaited, second)});
     } else if (schedule.recurs()) {
-      moves.push_back({pid, next_second(schedule.when, second - 1)});
+      moves.push_back({pid, dates_.next(schedule.when, second - 1)});
     } else {
       dropped.push_back(pid);
     }
@@ -276,7 +269,7 @@ void Timetable::shift_origin(std::int64_t second, const SetDateOptions& options)
 // own that marked the end would use up a pid, and splitting a run must change nothing.
 RunResult Timetable::run_until(const Date& date, const RunOptions& options) {
   if (!accept("run_until", check_date(date))) return {};
-  const std::int64_t second = calendar_.to_seconds(date);
+  const std::int64_t second = dates_.second_of(date);
   if (origin_.time_of(second) == never) {
     accept("run_until", absl::OutOfRangeError("the date is further ahead than a clock can count"));
     return {};
@@ -295,6 +288,24 @@ RunResult Timetable::run_until(const Date& date, const RunOptions& options) {
       return total;
     }
   }
+}
+
+IfMissed Timetable::policy(Pid event, std::optional<IfMissed> own, IfMissed usual) const {
+  const auto found = schedules_.find(event);
+  if (!own && found != schedules_.end()) {
+    own = core::port::if_missed_of(*root_.scheduler(), found->second.work.kind);
+  }
+  return own.value_or(usual);
+}
+
+std::optional<Timetable::LastCall> Timetable::last_call(Pid event, Time due, Time end) const {
+  const auto found = schedules_.find(event);
+  if (found == schedules_.end()) return std::nullopt;
+  if (!found->second.recurs()) return LastCall{due, 0};
+  const When& when = found->second.when;
+  const std::int64_t first = origin_.second_at(due);
+  const std::int64_t last = dates_.last(when, first, origin_.second_at(end));
+  return LastCall{origin_.time_of(last), dates_.count(when, first, last)};
 }
 
 void Timetable::skip(std::span<const Pid> missed) {

@@ -14,7 +14,11 @@
 #include <variant>
 #include <vector>
 
+#include "calendar/dates.h"
+#include "core/clock_owner.h"
+#include "core/downtime_rules.h"
 #include "orrery/game_clock.h"
+#include "orrery/time_source.h"
 #include "orrery/scheduler.h"
 #include "orrery/section.h"
 
@@ -53,20 +57,22 @@ inline bool is_timetable_kind(std::string_view kind) { return kind.starts_with(t
 
 /// All that a `GameClock` knows. Its events and its kind share it, so it lasts while the scheduler
 /// can reach it, whatever happens to the `GameClock`.
-class Timetable final : public Section, public std::enable_shared_from_this<Timetable> {
+class Timetable final : public Section, public core::ClockOwner, public core::DowntimeRules, public std::enable_shared_from_this<Timetable> {
  public:
   using Handler = absl::AnyInvocable<void(Event&, const Date&)>;
 
   explicit Timetable(const GameClockOptions& options);
 
   /// Joins the parent's scheduler, or reports why not.
-  void open(const Clock& parent, const Date& start);
+  void open(const Clock& parent, const GameClockOptions& options);
   /// Ends the clock with all that is beneath it, and calls none of the game's hooks.
   void close();
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
-  [[nodiscard]] const Calendar& calendar() const { return calendar_; }
-  [[nodiscard]] const Origin& origin() const { return origin_; }
+  [[nodiscard]] const Calendar& calendar() const { return dates_.calendar(); }
+  [[nodiscard]] Time time_of(const Date& date) const {
+    return origin_.time_of(dates_.second_of(date));
+  }
   [[nodiscard]] Date date() const;
 
   /// Reports a programmer's mistake, unless `status` is OK. Returns whether it is.
@@ -83,6 +89,14 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   void skip(std::span<const Pid> missed) override;
   [[nodiscard]] std::vector<Pid> delegating_to(std::string_view kind) const override;
 
+  [[nodiscard]] DowntimeRules* downtime_rules() override { return this; }
+  [[nodiscard]] IfMissed policy(Pid event, std::optional<IfMissed> own,
+                                IfMissed usual) const override;
+  [[nodiscard]] std::optional<LastCall> last_call(Pid event, Time due, Time end) const override;
+  [[nodiscard]] bool keeps_own_time(Pid /*clock*/) const override {
+    return dates_.zone().has_value();
+  }
+
  private:
   using Scheduling = absl::FunctionRef<Pid(Time due, const EventOptions& options)>;
 
@@ -90,10 +104,7 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   [[nodiscard]] absl::Status check_when(const When& when) const;
   /// The pending schedules, in the order in which they were made.
   [[nodiscard]] std::vector<Pid> in_order() const;
-  /// The first match of a recurring schedule after a second, if the calendar's years hold one.
-  [[nodiscard]] std::optional<std::int64_t> next_second(const When& when, std::int64_t after) const;
-  [[nodiscard]] std::int64_t last_second(const When& when, std::int64_t known,
-                                         std::int64_t until) const;
+  [[nodiscard]] std::int64_t present_second() const;
   [[nodiscard]] std::optional<std::int64_t> awaited_second(Pid pid) const;
   [[nodiscard]] Time due(std::optional<std::int64_t> second) const;
   [[nodiscard]] Time next_due(const When& when) const;
@@ -103,13 +114,31 @@ class Timetable final : public Section, public std::enable_shared_from_this<Time
   void fire_kind(Event& event);
   void on_kind_ended(const Ending& ending);
   void shift_origin(std::int64_t second, const SetDateOptions& options);
+  /// Takes ownership of a clock in place of the present one.
+  void use(const Clock& clock);
+  [[nodiscard]] Clock make_clock(const Clock& parent);
   void start_afresh();
   void restore(Saved saved, const PidMap& pid_of);
+
+  // timetable_real_time.cpp
+  struct RealTime {
+    std::int64_t second;
+    Time fraction;
+  };
+  [[nodiscard]] RealTime real_time() const;
+  /// What the clock would read if it were right.
+  [[nodiscard]] Time real_reading() const;
+  void start_comparing(bool at_once);
+  void compare_with_real_time();
+  bool is_put_off_as_early(Event& event);
 
   std::string name_;
   /// Names both the section and the kind of the schedules that can be saved.
   std::string key_;
-  Calendar calendar_;
+  Dates dates_;
+  std::shared_ptr<TimeSource> source_;
+  /// It has been loaded, and has yet to be compared with the real time.
+  bool behind_ = false;
   Rate first_rate_;
   std::int64_t first_second_;
   /// Handles to the root survive a load, unlike those to other clocks.

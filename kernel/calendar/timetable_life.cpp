@@ -9,18 +9,52 @@ namespace orrery::calendars {
 
 using support::cat;
 
-void Timetable::open(const Clock& parent, const Date& start) {
+namespace {
+
+absl::StatusOr<absl::TimeZone> zone_for(const Clock& parent, const GameClockOptions& options) {
+  if (parent.parent() || options.rate || options.start != Date()) {
+    return absl::InvalidArgumentError(
+        "with a time zone it keeps the real time, so it lies on the root, with no rate or start");
+  }
+  absl::TimeZone zone;
+  if (absl::LoadTimeZone(std::string(options.time_zone), &zone)) return zone;
+  return absl::NotFoundError(cat("the system has no time zone named ",
+                                 support::quote(options.time_zone), "; is tzdata installed?"));
+}
+
+}  // namespace
+
+Clock Timetable::make_clock(const Clock& parent) {
+  const RealTime start = dates_.zone() ? real_time() : RealTime{first_second_, {}};
+  origin_ = {start.second};
+  return parent.add_clock(
+      {.name = name_, .rate = dates_.zone() ? Rate() : first_rate_, .start = start.fraction});
+}
+
+void Timetable::use(const Clock& clock) {
+  if (clock_.alive()) core::port::disown(*root_.scheduler(), clock_.pid(), *this);
+  clock_ = clock;
+  core::port::set_owner(*root_.scheduler(), clock.pid(), this);
+}
+
+void Timetable::open(const Clock& parent, const GameClockOptions& options) {
+  const Date& start = options.start;
   Scheduler* const world = parent.scheduler();
   if (world != nullptr) {
     // The default start stands for the first day, also where the first month has none.
-    absl::Status status = start == Date() ? absl::OkStatus() : calendar_.check(start);
+    absl::Status status = start == Date() ? absl::OkStatus() : calendar().check(start);
+    if (!options.time_zone.empty()) {
+      const absl::StatusOr<absl::TimeZone> zone = zone_for(parent, options);
+      if (zone.ok()) dates_ = Dates(*zone);
+      status = zone.status();
+    }
     if (world->find_kind(key_)) {
       status = absl::AlreadyExistsError("the scheduler has one of that name; give each its own");
     }
     world->report(support::with_context(cat("game clock ", support::quote(name_)), status));
     if (!status.ok()) return;
   }
-  const Clock clock = parent.add_clock({.name = name_, .rate = first_rate_});
+  const Clock clock = make_clock(parent);
   if (world == nullptr || !clock) return;
   if (!world->add_section(key_, *this)) {
     world->cancel(clock.pid());
@@ -34,7 +68,8 @@ void Timetable::open(const Clock& parent, const Date& start) {
   });
   root_ = world->root();
   parent_name_ = parent.name();
-  clock_ = clock;
+  use(clock);
+  start_comparing(/*at_once=*/false);
 }
 
 void Timetable::close() {
@@ -42,6 +77,7 @@ void Timetable::close() {
   Scheduler* const world = root_.scheduler();
   if (world == nullptr) return;
   world->remove_section(*this);
+  core::port::disown(*world, clock_.pid(), *this);
   world->cancel(clock_.pid(), CancelReason::discarded);
   world->remove_kind(key_);
 }

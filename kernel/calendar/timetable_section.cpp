@@ -12,12 +12,14 @@ namespace {
 using support::cat;
 using support::quote;
 
-absl::Status check_saved(const Saved& saved, const Calendar& calendar, std::string_view name,
+absl::Status check_saved(const Saved& saved, const Dates& dates, std::string_view name,
                          const LoadScope& scope) {
-  if (saved.shape != hash_shape(calendar.spec())) {
+  const Calendar& calendar = dates.calendar();
+  if (saved.shape != hash_shape(dates)) {
     return absl::FailedPreconditionError(
         cat("it was saved under the calendar ", quote(saved.calendar_name),
-            ", whose months, leap years or day differ from those of this program's ",
+            ", whose months, leap years, day or use of real time differ from those of "
+"this program's ",
             quote(calendar.spec().name)));
   }
   const std::optional<LoadScope::Item> clock = scope.find(saved.clock);
@@ -58,8 +60,8 @@ bool depends_on_details(const When& when) {
 
 absl::StatusOr<std::string> Timetable::save(const SaveScope& scope) const {
   if (!clock_.alive() || !scope.contains(clock_.pid())) return std::string();
-  const CalendarSpec& spec = calendar_.spec();
-  Saved saved{hash_shape(spec), hash_details(spec), spec.name, clock_.pid(), origin_};
+  const CalendarSpec& spec = calendar().spec();
+  Saved saved{hash_shape(dates_), hash_details(dates_), spec.name, clock_.pid(), origin_};
   for (const Pid pid : in_order()) {
     if (scope.contains(pid)) saved.schedules.emplace_back(pid, schedules_.at(pid));
   }
@@ -76,7 +78,7 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
   }
   absl::StatusOr<Saved> saved = decode(bytes);
   if (!saved.ok()) return saved.status();
-  absl::Status status = check_saved(*saved, calendar_, name_, scope);
+  absl::Status status = check_saved(*saved, dates_, name_, scope);
   if (!scope.whole && !(clock_.events().empty() && clock_.children().empty())) {
     status.Update(absl::AlreadyExistsError(
         cat("the game clock ", quote(name_), " is in use here, and the import would replace it")));
@@ -103,23 +105,24 @@ absl::StatusOr<Section::Commit> Timetable::prepare(std::string_view bytes, const
 
 void Timetable::start_afresh() {
   const Clock parent = root_.scheduler()->find_clock(parent_name_);
-  origin_ = {first_second_};
-  clock_ = (parent ? parent : root_).add_clock({.name = name_, .rate = first_rate_});
+  use(make_clock(parent && !dates_.zone() ? parent : root_));
+  start_comparing(/*at_once=*/false);
 }
 
 void Timetable::restore(Saved saved, const PidMap& pid_of) {
   Scheduler& world = *root_.scheduler();
-  clock_ = world.find_clock(pid_of(saved.clock));
+  use(world.find_clock(pid_of(saved.clock)));
   origin_ = saved.origin;
-  const bool edited = saved.details != hash_details(calendar_.spec());
+  const bool edited = saved.details != hash_details(dates_);
   for (auto& [saved_pid, schedule] : saved.schedules) {
     const Pid pid = pid_of(saved_pid);
-    if (edited && depends_on_details(schedule.when) && world.remaining(pid) > Time::zero()) {
+    if (edited && (dates_.zone() || depends_on_details(schedule.when)) && world.remaining(pid) > Time::zero()) {
       world.reschedule_at(pid, next_due(schedule.when));
     }
     schedule.serial = ++serials_;
     schedules_.emplace(pid, std::move(schedule));
   }
+  start_comparing(/*at_once=*/true);
 }
 
 }  // namespace orrery::calendars

@@ -39,6 +39,7 @@ void end_subtree(State& state, ClockNode& clock, CancelReason reason) {
   const auto end = [&](Index index, std::optional<CancelReason> why) {
     const Pid pid = state.events.pid(index);
     state.namesakes.remove(clock, index);
+    state.tags.remove(index);
     state.events.end(index);
     pass_to_endings(state, pid, clock.pid, why);
   };
@@ -80,6 +81,7 @@ void end_event(State& state, Index index, std::optional<CancelReason> reason) {
   const Slot& slot = state.events[index];
   const Pid pid = state.events.pid(index);
   ClockNode& clock = state.clocks[state.events.clock_of(index)];
+  state.tags.remove(index);
   if (state.running.leaves_queued(slot)) {
     unqueue_and_end(state, clock, index, slot);
   } else {

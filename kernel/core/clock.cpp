@@ -5,6 +5,7 @@
 #include "core/cancel.h"
 #include "core/clock_changes.h"
 #include "core/engine.h"
+#include "core/groups.h"
 #include "core/queries.h"
 #include "core/schedule.h"
 
@@ -63,7 +64,8 @@ ORRERY_INLINE bool read_plain(const Engine& engine, const EventOptions& options,
     plain.name = name->id;
   }
   return options.if_exists == IfExists::add && options.priority <= Priority::highest &&
-         !options.on_cancel && !options.on_end && !options.if_missed;
+         !options.on_cancel && !options.on_end && !options.if_missed &&
+ options.tags.empty() && !options.up_to;
 }
 
 /// Replaying a tournament takes many registers, which booking on a wheel should not pay to save.
@@ -149,7 +151,8 @@ Pid Clock::add_every(Time period, const detail::WorkRef& work, const RepeatOptio
   core::Request request{.when = options.first ? options.first->time() : period,
                         .continuous = true,
                         .period = period,
-                        .count = options.count.value_or(core::endless)};
+                        .count = options.count.value_or(core::endless),
+.has_first = options.first.has_value()};
   request.set_work(target.engine->kinds, work);
   request.set_options(options, /*self_armed=*/false);
   return schedule(*target.engine, *target.node, request);
@@ -190,6 +193,28 @@ bool Clock::move_to(const Clock& parent) const {
 bool Clock::jump(Duration distance) const {
   const Target target = to_change(*this, "jump");
   return target && core::jump(*target.engine, *target.node, distance.time());
+}
+
+bool Clock::delay(Duration duration) const {
+  const Target target = to_change(*this, "delay");
+  return target && core::delay(*target.engine, *target.node, duration.time());
+}
+
+std::vector<Pid> Clock::tagged(std::string_view tag, Reach reach) const {
+  const Target target = look_up(*this);
+  return target ? core::tagged(*target.engine, *target.node, tag, reach) : std::vector<Pid>();
+}
+
+std::size_t Clock::cancel_tagged(std::string_view tag, Reach reach) const {
+  const Target target = look_up(*this);
+  if (!target || !target.engine->may_change("cancel_tagged")) return 0;
+  return core::cancel_tagged(*target.engine, *target.node, tag, reach);
+}
+
+std::size_t Clock::delay_tagged(std::string_view tag, Duration duration, Reach reach) const {
+  const Target target = look_up(*this);
+  if (!target || !target.engine->may_change("delay_tagged")) return 0;
+  return core::delay_tagged(*target.engine, *target.node, tag, duration.time(), reach);
 }
 
 Pid Clock::find(std::string_view name) const {

@@ -56,6 +56,14 @@ ClockNode& make_node(State& state, const ClockNode& parent, const ClockOptions& 
   }
 }
 
+/// As `Offers::retime`. The origin of a paused clock stays where it was paused, for `catch_up`.
+template <class Change>
+void retime(State& state, ClockNode& clock, const Change& change) {
+  state.offers.retime(clock, [&](Timebase& timebase, Time now) {
+    change(timebase, state.clocks.links(clock).paused ? timebase.parent_origin : now);
+  });
+}
+
 }  // namespace
 
 bool require_changeable(State& state, const ClockNode& clock, std::string_view call) {
@@ -90,7 +98,7 @@ bool set_rate(State& state, ClockNode& clock, Rate rate) {
     return state.refuse(absl::StatusCode::kInvalidArgument, "set_rate", bad_rate(rate));
   }
   if (clock.timebase.has_rate(rate)) return true;
-  state.offers.retime(clock, [&](Timebase& timebase, Time now) { timebase.set_rate(now, rate); });
+  retime(state, clock, [&](Timebase& timebase, Time now) { timebase.set_rate(now, rate); });
   state.tell(Change::What::rate_set, clock.pid);
   return true;
 }
@@ -124,10 +132,14 @@ bool move_to(State& state, ClockNode& clock, ClockNode& parent) {
   const Time new_parent_now = clocks.exact(parent);
   clocks.move_checks(clock, now, new_parent_now);
   state.offers.withdraw(clock);
+  state.tags.detach(clock);
   clocks.relink(clock, parent);
+  state.tags.attach(clock);
   state.offers.update(old_parent);
   // First, so that both timebases which the owner is shown count from the new parent.
+  const Time paused_for = clocks.links(clock).paused ? now - clock.timebase.parent_origin : Time();
   clock.timebase.move(now, new_parent_now);
+  clock.timebase.parent_origin -= std::clamp(paused_for, Time::zero(), new_parent_now);
   state.offers.retime(clock, [](Timebase& /*timebase*/, Time /*now*/) {});
   state.tell(Change::What::moved, clock.pid);
   end_if_drained(state, old_parent.pid);
@@ -142,8 +154,16 @@ bool jump(State& state, ClockNode& clock, Time distance) {
   }
   if (distance == Time::zero()) return true;
   if (state.in_event() && !state.admit_jump()) return false;
-  state.offers.retime(clock, [&](Timebase& timebase, Time now) { timebase.jump(now, distance); });
+  retime(state, clock, [&](Timebase& timebase, Time now) { timebase.jump(now, distance); });
   state.tell(Change::What::jumped, clock.pid);
+  return true;
+}
+
+bool delay(State& state, ClockNode& clock, Time duration) {
+  if (!require_changeable(state, clock, "delay")) return false;
+  if (duration <= Time::zero()) return true;
+  state.offers.retime(clock, [&](Timebase& timebase, Time now) { timebase.delay(now, duration); });
+  state.tell(Change::What::delayed, clock.pid);
   return true;
 }
 

@@ -17,5 +17,6 @@ bool set_rate(State& state, ClockNode& clock, Rate rate);
 bool set_paused(State& state, ClockNode& clock, bool paused);
 bool move_to(State& state, ClockNode& clock, ClockNode& parent);
 bool jump(State& state, ClockNode& clock, Time distance);
+bool delay(State& state, ClockNode& clock, Time duration);
 
 }  // namespace orrery::core

@@ -8,6 +8,8 @@
 
 namespace orrery::core {
 
+class DowntimeRules;
+
 /// A layer that has built something on a clock which the game can also reach, and so must be told
 /// what becomes of it. It must outlast the clock and its hooks, or give the clock up first.
 class ClockOwner {
@@ -22,6 +24,8 @@ class ClockOwner {
   virtual void on_clock_gone(Pid /*clock*/) noexcept {}
   /// The clock has ended. This is called as an end hook is, after the clock's other hooks.
   virtual void on_clock_ended(const Ending& /*ending*/) {}
+  /// For the events on its clocks, if it has any to give.
+  [[nodiscard]] virtual DowntimeRules* downtime_rules() { return nullptr; }
   /// What `dump` adds to the clock's line, if anything.
   [[nodiscard]] virtual std::string describe(Pid /*clock*/) const { return {}; }
 

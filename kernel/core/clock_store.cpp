@@ -56,7 +56,13 @@ Time ClockStore::convert(const ClockNode& from, Time time, const ClockNode& to) 
   if (time == never || &from == &to) return time;
   if (within(to, from)) {
     const Time above = convert(from, time, parent_of(to));
-    return above == never ? never : to.timebase.project_local(above);
+    if (above == never) return never;
+    // Before its origin a clock was running, unless that origin is the end of a delay.
+    Timebase line = to.timebase;
+    if (above < line.parent_origin) {
+      line.parent_origin = std::min(line.parent_origin, std::max(above, exact(parent_of(to))));
+    }
+    return line.project_local(above);
   }
   const ClockNode& parent = parent_of(from);
   if (from.timebase.frozen() && time <= exact(from)) return convert(parent, exact(parent), to);

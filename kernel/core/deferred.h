@@ -9,7 +9,8 @@
 
 namespace orrery::core {
 
-/// Work that waits for the gap between two events, first in, first out.
+/// Work that waits for the gap between two events: the urgent first, and otherwise first in, first
+/// out. Urgent work finishes something that has begun, so the world cannot be saved before it.
 class Deferred {
  public:
   struct Work {
@@ -18,21 +19,38 @@ class Deferred {
     std::uint64_t family;
   };
 
-  [[nodiscard]] bool empty() const { return waiting_.empty(); }
-  void push(Work work) { waiting_.push_back(std::move(work)); }
+  [[nodiscard]] bool empty() const { return usual_.empty() && urgent_.empty(); }
+  /// Whether urgent work waits, or is what `pop` gave last and is not `done`.
+  [[nodiscard]] bool has_urgent() const { return in_urgent_ || !urgent_.empty(); }
+
+  void push(Work work) { usual_.waiting.push_back(std::move(work)); }
+  void push_urgent(absl::AnyInvocable<void()> call) { urgent_.waiting.push_back({std::move(call), 0}); }
 
   Work pop() {
-    Work work = std::move(waiting_[next_++]);
-    if (next_ == waiting_.size()) {
-      waiting_.clear();
-      next_ = 0;
-    }
-    return work;
+    in_urgent_ = !urgent_.empty();
+    return in_urgent_ ? urgent_.pop() : usual_.pop();
   }
+  void done() { in_urgent_ = false; }
 
  private:
-  std::size_t next_ = 0;
-  std::vector<Work> waiting_;
+  struct Line {
+    std::size_t next = 0;
+    std::vector<Work> waiting;
+
+    [[nodiscard]] bool empty() const { return waiting.empty(); }
+    Work pop() {
+      Work work = std::move(waiting[next++]);
+      if (next == waiting.size()) {
+        waiting.clear();
+        next = 0;
+      }
+      return work;
+    }
+  };
+
+  Line usual_;
+  Line urgent_;
+  bool in_urgent_ = false;
 };
 
 }  // namespace orrery::core

@@ -11,11 +11,9 @@
 namespace orrery {
 namespace {
 
-/// Null unless a continuous event is running.
-const core::Extra* continuous(const core::State& state) {
+const core::Extra* running_extra(const core::State& state) {
   const core::Slot* const slot = state.running.slot;
-  const core::Extra* const extra = slot == nullptr ? nullptr : state.events.find_extra(*slot);
-  return extra != nullptr && extra->continuous() ? extra : nullptr;
+  return slot == nullptr ? nullptr : state.events.find_extra(*slot);
 }
 
 }  // namespace
@@ -34,17 +32,17 @@ std::string_view Event::name() const {
 }
 
 std::int64_t Event::call() const {
-  const core::Extra* const extra = continuous(*engine_);
-  return extra == nullptr ? 1 : extra->calls + 1;
+  const core::Extra* const extra = running_extra(*engine_);
+  return extra == nullptr || !extra->continuous() ? 1 : extra->calls + 1;
 }
 
 Time Event::elapsed() const {
-  const core::Extra* const extra = continuous(*engine_);
-  return extra == nullptr ? Time::zero() : now() - extra->previous;
+  const core::Extra* const extra = running_extra(*engine_);
+  return extra == nullptr || extra->previous == never ? Time::zero() : now() - extra->previous;
 }
 
 std::int64_t Event::missed() const {
-  const core::Extra* const extra = continuous(*engine_);
+  const core::Extra* const extra = running_extra(*engine_);
   return extra == nullptr ? 0 : extra->missed;
 }
 

@@ -103,6 +103,14 @@ bool reschedule(State& state, Pid pid, Time when, Counted counted, RescheduleOpt
   return true;
 }
 
+void move_queued(State& state, Index event, Time due) {
+  Slot& slot = state.events[event];
+  move_entry(state, state.clocks[state.events.clock_of(event)], event, slot, due,
+             state.sequencer.peek_like(slot.order));
+  ++state.sequencer.issued;
+  state.tell(Change::What::rescheduled, state.events.pid(event));
+}
+
 bool rearm(State& state, Time delay) {
   const Running& running = state.running;
   if (!running.is_open() || delay <= Time::zero()) [[unlikely]] {
@@ -160,6 +168,9 @@ bool set_period(State& state, Pid pid, Time period) {
         cat("the period is ", support::format_time(period), ", but must be positive"));
   }
   extra->period = period;
+  if (Rare* const rare = state.events.find_rare(state.events[index_of(pid)])) {
+    state.names.release(std::exchange(rare->stream, no_name));
+  }
   return true;
 }
 

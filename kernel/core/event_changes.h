@@ -48,6 +48,8 @@ ORRERY_INLINE bool try_move_lone(State& state, Pid pid, Time delay, Priority pri
 }
 
 bool reschedule(State& state, Pid pid, Time when, Counted counted, RescheduleOptions options = {});
+/// Moves a queued event, which keeps any hold. On a clock beneath the root, `due` may be past.
+void move_queued(State& state, Index event, Time due);
 bool rearm(State& state, Time delay);
 bool hold(State& state, ClockNode& clock);
 bool release(State& state, Pid pid);

@@ -34,13 +34,38 @@ Extra& EventStore::ensure_extra(Slot& slot) {
   return extra(slot);
 }
 
+Rare& EventStore::ensure_rare(Slot& slot) {
+  Index& index = ensure_extra(slot).rare;
+  if (index == no_index) index = rares_.take();
+  return rares_[index];
+}
+
+void EventStore::add_tag(Slot& slot, std::string_view tag) {
+  std::vector<NameId>& tags = ensure_rare(slot).tags;
+  const Name* const known = names_.find(tag);
+  if (known != nullptr && std::ranges::count(tags, known->id) > 0) return;
+  support::make_room(tags, tags.size() + 1);
+  tags.push_back(names_.acquire(tag));
+}
+
+void EventStore::set_range(Slot& slot, Time shortest, Time longest, std::string_view stream) {
+  Rare& rare = ensure_rare(slot);
+  rare.shortest = shortest;
+  rare.longest = longest;
+  rare.stream = names_.acquire(stream);
+}
+
 NameId EventStore::drop_extra(Slot& slot) {
   const Extra& old = extra(slot);
   ORRERY_ASSERT(old.hooks == no_index && old.hold == no_index,
                 "an event's hooks are taken, and its hold dropped, before it is freed");
-  if (old.long_payload != no_index) {
-    support::recycle(long_payloads_[old.long_payload]);
-    long_payloads_.give_back(old.long_payload);
+  if (old.rare != no_index) {
+    Rare& rare = rares_[old.rare];
+    support::recycle(rare.long_payload);
+    for (const NameId tag : rare.tags) names_.release(tag);
+    rare.tags.clear();
+    names_.release(std::exchange(rare.stream, no_name));
+    rares_.give_back(old.rare);
   }
   extras_.give_back(slot.link & ~Slot::extra_bit);
   return old.name;
@@ -51,9 +76,7 @@ void EventStore::set_payload(Slot& slot, std::string_view payload) {
     slot.set_short_payload(payload);
     return;
   }
-  Index& index = ensure_extra(slot).long_payload;
-  if (index == no_index) index = long_payloads_.take();
-  long_payloads_[index].assign(payload);
+  ensure_rare(slot).long_payload.assign(payload);
   slot.payload_size = Slot::long_payload;
 }
 

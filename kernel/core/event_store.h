@@ -146,6 +146,16 @@ class EventStore {
   /// Gives the event an `Extra` if it has none.
   Extra& ensure_extra(Slot& slot);
 
+  [[nodiscard]] Rare* find_rare(const Slot& slot) const {
+    return slot.has_extra() && extra(slot).rare != no_index ? &rares_[extra(slot).rare] : nullptr;
+  }
+  [[nodiscard]] std::span<const NameId> tags(const Slot& slot) const {
+    const Rare* const rare = find_rare(slot);
+    return rare == nullptr ? std::span<const NameId>() : rare->tags;
+  }
+  /// These two are for an event that is not live yet.
+  void add_tag(Slot& slot, std::string_view tag);
+  void set_range(Slot& slot, Time shortest, Time longest, std::string_view stream);
   /// The name that it was given, if any.
   [[nodiscard]] NameId own_name(const Slot& slot) const {
     return slot.has_extra() ? extra(slot).name : slot.link;
@@ -163,7 +173,7 @@ class EventStore {
   /// A zero byte follows it.
   [[nodiscard]] ORRERY_INLINE std::string_view payload(const Slot& slot) const {
     if (slot.payload_size == Slot::long_payload) [[unlikely]] {
-      return long_payloads_[extra(slot).long_payload];
+      return rares_[extra(slot).rare].long_payload;
     }
     return {slot.storage.data(), slot.payload_size};
   }
@@ -204,6 +214,7 @@ class EventStore {
   }
   void grow();
   void resize(Index size);
+  Rare& ensure_rare(Slot& slot);
   /// Returns the name that it had.
   NameId drop_extra(Slot& slot);
 
@@ -212,7 +223,7 @@ class EventStore {
   std::vector<Tag> tags_;
   support::Table<Slot, 128> slots_;
   support::Pool<Extra> extras_;
-  support::Pool<std::string> long_payloads_;
+  support::Pool<Rare, 16> rares_;
   Names& names_;
 };
 

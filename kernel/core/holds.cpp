@@ -32,6 +32,21 @@ void Holds::drop_hold(Extra& event) {
   }
 }
 
+void Holds::begin_stepping(ClockNode& clock) {
+  ORRERY_ASSERT(!stepped_, "one clock at most is stepped at a time");
+  if (clock.is_root()) return;
+  stepped_ = clock.pid;
+  ++clocks_.links(clock).holds;
+  update_stopped(clock);
+}
+
+void Holds::end_stepping() {
+  if (ClockNode* const clock = clocks_.find(std::exchange(stepped_, {}))) {
+    --clocks_.links(*clock).holds;
+    update_stopped(*clock);
+  }
+}
+
 void Holds::update_stopped(ClockNode& clock) {
   const ClockLinks& links = clocks_.links(clock);
   const bool stopped = links.paused || links.holds > 0;
@@ -41,6 +56,7 @@ void Holds::update_stopped(ClockNode& clock) {
 
 void Holds::validate(support::Validation& check) const {
   std::vector<std::uint32_t> counts(clocks_.size());
+  if (clocks_.find(stepped_) != nullptr) ++counts[index_of(stepped_)];
   events_.for_each_live([&](Index index, const Slot& event) {
     const ClockNode* const clock = held_by(event);
     if (clock == nullptr) return;

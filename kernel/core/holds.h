@@ -35,6 +35,9 @@ class Holds {
   void drop(const Slot& event) {
     if (hold_of(event) != no_index) drop_hold(events_.extra(event));
   }
+  /// Holds one clock with no event, so that it can be taken from one event to the next by hand.
+  void begin_stepping(ClockNode& clock);
+  void end_stepping();
   /// Stops or starts a clock, as its being paused and its holds require.
   void update_stopped(ClockNode& clock);
 
@@ -50,6 +53,7 @@ class Holds {
   ClockStore& clocks_;
   Offers& offers_;
   Pid root_holder_;
+  Pid stepped_;
   /// The clocks, by `Extra::hold`.
   support::Pool<Pid> held_;
 };

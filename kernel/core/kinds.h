@@ -16,6 +16,8 @@
 
 namespace orrery::core {
 
+class DowntimeRules;
+
 /// What a kind was defined with.
 struct KindBody {
   KindBody(const detail::WorkRef& callback, KindOptions kind_options);
@@ -44,6 +46,8 @@ struct KindRecord : detail::CallbackOps {
   /// For a kind whose events only pass on to other kinds, as date schedules do: the work behind an
   /// event, or null.
   std::function<Input*(Pid)> delegated_work;
+  /// A layer's, in place of those of the clock's owner.
+  DowntimeRules* downtime_rules = nullptr;
 };
 
 /// The kinds that a scheduler has defined.

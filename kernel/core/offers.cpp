@@ -68,6 +68,26 @@ void Offers::withdraw(ClockNode& clock) {
 
 void Offers::restore(ClockNode& clock) { renew(clock, clocks_.parent_of(clock)); }
 
+Index Offers::first_event(ClockNode& clock) const {
+  const std::uint32_t target = top(clock).target;
+  return is_offer(target) ? first_event(clocks_[offering_clock(target)]) : target;
+}
+
+void Offers::start_from(ClockNode& clock) {
+  ORRERY_ASSERT(!clock.offered(), "a clock that is stepped makes no offer");
+  path_[0] = &clock;
+  clock.head_time = ClockNode::withheld;
+}
+
+void Offers::start_from_root(Pid former) {
+  path_[0] = &clocks_.root();
+  if (ClockNode* const clock = clocks_.find(former); clock != nullptr && !clock->is_root()) {
+    clock->reading = ClockNode::not_running;
+    clock->head_time = never;
+    update_afresh(*clock);
+  }
+}
+
 void Offers::settle() {
   for (ClockNode** at = path_end_; --at != path_.data();) {
     if ((*at)->head_time == ClockNode::withheld) renew(**at, *at[-1]);
@@ -131,7 +151,7 @@ void Offers::validate(support::Validation& check) const {
     });
     offers_made += clock.offered() ? 1U : 0U;
     if (clock.head_time == ClockNode::withheld) {
-      check.require(!clock.offered() && std::ranges::count(path, &clock) == 1,
+      check.require(!clock.offered() && (clock.is_root() || std::ranges::count(path, &clock) == 1),
                     "only the root and the clocks above the running event withhold their offers");
     } else if (!owed_) {
       const bool reachable =

@@ -139,6 +139,11 @@ class Offers {
     }
   }
 
+  /// The event that a clock's top leads to.
+  [[nodiscard]] Index first_event(ClockNode& clock) const;
+  /// Lets a clock that is stopped, or the root, stand for the root in `descend` and `ascend`.
+  void start_from(ClockNode& clock);
+  void start_from_root(Pid former);
   /// Makes the offers that `descend` took, before the event is over.
   void settle();
 

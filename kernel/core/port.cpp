@@ -11,6 +11,12 @@ void set_owner(const Scheduler& world, Pid clock, ClockOwner* owner) {
   if (const ClockNode* const node = clocks.find(clock)) clocks.links(*node).owner = owner;
 }
 
+void disown(const Scheduler& world, Pid clock, const ClockOwner& owner) {
+  const ClockStore& clocks = Engine::of(world).clocks;
+  const ClockNode* const node = clocks.find(clock);
+  if (node != nullptr && clocks.links(*node).owner == &owner) clocks.links(*node).owner = nullptr;
+}
+
 std::string describe_owner(const Scheduler& world, Pid clock) {
   const ClockStore& clocks = Engine::of(world).clocks;
   const ClockOwner* const owner = clocks.links(*clocks.find(clock)).owner;
@@ -102,6 +108,17 @@ detail::Booking book_or_request(Engine& engine, ClockNode& clock, Time time, con
                                   .priority = plain.priority});
   return {pid, engine.events.find(pid)};
 }
+
+std::optional<IfMissed> if_missed_of(const Scheduler& world, std::string_view kind) {
+  const KindRecord* const record = Engine::of(world).kinds.find(kind);
+  return record == nullptr ? std::nullopt : record->options().if_missed;
+}
+
+void set_downtime_rules(const Scheduler& world, std::string_view kind, DowntimeRules& rules) {
+  Engine::of(world).kinds.find(kind)->downtime_rules = &rules;
+}
+
+void set_draw(const Scheduler& world, Draw draw) { Engine::of(world).draw = std::move(draw); }
 
 void set_delegated_work(const Scheduler& world, std::string_view kind,
                         std::function<Input*(Pid)> work_of) {

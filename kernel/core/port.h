@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,8 @@ namespace orrery::core::port {
 
 /// Makes a layer the owner of a clock, or with null, nobody. A stale pid is ignored.
 void set_owner(const Scheduler& world, Pid clock, ClockOwner* owner);
+/// Leaves a clock without an owner, if that is the one that it has.
+void disown(const Scheduler& world, Pid clock, const ClockOwner& owner);
 /// As `ClockOwner::describe`.
 [[nodiscard]] std::string describe_owner(const Scheduler& world, Pid clock);
 
@@ -53,6 +56,15 @@ void finish(Event& event);
 
 /// Makes the game's look-ups by name pass over the events of a kind that has none yet.
 void hide_kind(const Scheduler& world, std::string_view name);
+
+/// As `KindOptions::if_missed`; empty also if there is no such kind.
+[[nodiscard]] std::optional<IfMissed> if_missed_of(const Scheduler& world, std::string_view kind);
+/// The rules must outlast the kind's events.
+void set_downtime_rules(const Scheduler& world, std::string_view kind, DowntimeRules& rules);
+
+/// Gives a time from `shortest` to `longest` out of a named stream, for `EventOptions::up_to`.
+using Draw = std::function<Time(std::string_view stream, Time shortest, Time longest)>;
+void set_draw(const Scheduler& world, Draw draw);
 
 /// For a kind whose events pass on to other kinds with `Event::delegate`: `work_of` gives the work
 /// behind an event, or null, so that its payload can be read and replaced by pid.

@@ -106,6 +106,11 @@ std::optional<EventInfo> info(const State& state, Pid pid) {
     info.period = extra->period;
     info.calls_left = calls_left(state, slot);
   }
+  for (const NameId tag : state.events.tags(slot)) info.tags.emplace_back(state.names.text(tag));
+  if (const Rare* const rare = state.events.find_rare(slot); rare != nullptr && rare->drawn()) {
+    info.period = rare->shortest;
+    info.up_to = rare->longest;
+  }
   return info;
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -27,6 +29,9 @@ ORRERY_INLINE Time due_time(Time now, Time when, Counted counted) {
 /// definition, if it has one.
 absl::Status check_name_and_kind(std::string_view name, const Kind* work, const KindRecord* kind);
 
+/// What is wrong with the tags of an event, a command or an effect, if anything.
+absl::Status check_tags(std::span<const std::string> tags);
+
 /// One event to schedule, whichever call asked for it.
 struct Request {
   Time when{};
@@ -46,6 +51,11 @@ struct Request {
   bool continuous = false;
   Time period{};
   std::int64_t count = endless;
+  std::span<const std::string> tags{};
+  /// With this, `when` is drawn unless it `has_first`, and so is each period.
+  std::optional<Time> up_to{};
+  std::string_view stream{};
+  bool has_first = false;
   /// Both are set, or neither.
   const CancelHook* on_cancel = nullptr;
   const EndHook* on_end = nullptr;
@@ -63,6 +73,9 @@ struct Request {
     priority = options.priority;
     if_exists = options.if_exists;
     traits = {options.transient, self_armed, options.if_throws, options.if_missed};
+    tags = options.tags;
+    if (options.up_to) up_to = options.up_to->time();
+    stream = options.stream.empty() ? "events" : options.stream;
     if (options.on_cancel || options.on_end) {
       on_cancel = &options.on_cancel;
       on_end = &options.on_end;

@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "core/cancel.h"
@@ -73,6 +74,15 @@ ORRERY_INLINE void conclude(State& state, ClockNode& clock, Index index, Slot& s
   }
 }
 
+/// It is drawn before the callback, so that a save made there knows when the next call is.
+ORRERY_NOINLINE void draw_period(State& state, const Slot& slot) {
+  const Rare& rare = *state.events.find_rare(slot);
+  if (!rare.drawn()) return;
+  if (!state.draw) throw std::logic_error("its period is drawn, but the RandomStreams are gone");
+  state.events.extra(slot).period =
+      state.draw(state.names.text(rare.stream), rare.shortest, rare.longest);
+}
+
 /// Calls an event that has been taken from its queue, and then repeats or ends it.
 template <bool Watched>
 ORRERY_INLINE void fire(Engine& engine, ClockNode& clock, Index index, const Input* input) {
@@ -96,6 +106,9 @@ ORRERY_INLINE void fire(Engine& engine, ClockNode& clock, Index index, const Inp
     engine.reporter.tell_each([&](Observer& each) { each.before_event(event); });
   }
   try {
+    if (extra != nullptr && extra->rare != no_index) [[unlikely]] {
+      draw_period(engine, slot);
+    }
     const detail::CallbackOps& ops = *slot.ops;
     ops.invoke(ops.shared != nullptr ? ops.shared : slot.storage.data(), event);
   } catch (...) {
@@ -116,6 +129,7 @@ void run_deferred(State& state) {
     } catch (...) {
       state.reporter.report_exception([] { return "deferred work"; });
     }
+    state.deferred.done();
   }
   state.phase = Phase::in_run;
 }
@@ -249,6 +263,26 @@ absl::Status input(Engine& engine, const Input& input) {
   engine.running.slot = nullptr;
   run_deferred(engine);
   return absl::OkStatus();
+}
+
+void run_deferred_now(Engine& engine) {
+  const auto run = begin_run(engine);
+  run_deferred(engine);
+}
+
+void run_first_event(Engine& engine, ClockNode& clock) {
+  engine.endings.reserve(0);
+  engine.offers.start_from(clock);
+  const absl::Cleanup over = [&engine, pid = clock.pid] {
+    engine.offers.ascend();
+    engine.offers.start_from_root(pid);
+    engine.running = {};
+  };
+  const Entry& top = engine.offers.top(clock);
+  const Time time = top.time;
+  std::uint32_t target = engine.offers.take(clock, top);
+  ClockNode& own = is_offer(target) ? engine.offers.descend(target, time) : clock;
+  fire<true>(engine, own, target, nullptr);
 }
 
 bool defer(State& state, absl::AnyInvocable<void()> work) {

@@ -14,4 +14,9 @@ RunResult run_until(Engine& engine, Time time, const RunOptions& options);
 absl::Status input(Engine& engine, const Input& input);
 bool defer(State& state, absl::AnyInvocable<void()> work);
 
+/// Runs the deferred work, from outside a run.
+void run_deferred_now(Engine& engine);
+/// For deferred work: runs the first event at or beneath a clock that is stepped, or the root.
+void run_first_event(Engine& engine, ClockNode& clock);
+
 }  // namespace orrery::core

@@ -11,10 +11,21 @@ namespace {
 void fill_extra(State& state, Slot& slot, const Request& request, Time now, bool chained) {
   Extra& extra = state.events.ensure_extra(slot);
   extra.period = request.period;
-  extra.previous = now;
+  extra.previous = request.continuous ? now : never;
   extra.count = request.count;
   extra.family = chained ? state.running.member.family : 0;
   if (request.on_end != nullptr) extra.hooks = state.hooks.add(*request.on_cancel, *request.on_end);
+  for (const std::string& tag : request.tags) state.events.add_tag(slot, tag);
+  if (request.continuous && request.up_to) {
+    state.events.set_range(slot, request.period, *request.up_to, request.stream);
+  }
+}
+
+/// The time that a request means on a clock that reads `now`, which may take a draw.
+Time due_time(State& state, const Request& request, Time now) {
+  const bool drawn = request.up_to && !request.has_first;
+  const Time when = drawn ? state.draw(request.stream, request.when, *request.up_to) : request.when;
+  return core::due_time(now, when, request.counted);
 }
 
 /// Makes a sound request's event, which `enqueue` is given the entry of. `chained` says that the
@@ -31,7 +42,7 @@ Index make_event(State& state, const ClockNode& clock, const Request& request, T
   slot.traits = request.traits;
   try {
     slot.link = state.names.acquire(request.name);
-    if (chained || request.continuous || request.on_end != nullptr) {
+    if (chained || request.continuous || request.on_end != nullptr || !request.tags.empty()) {
       fill_extra(state, slot, request, now, chained);
     }
     if (request.of_kind) {
@@ -56,13 +67,14 @@ Index make_event(State& state, const ClockNode& clock, const Request& request, T
 
 Pid add_event(State& state, ClockNode& clock, const Request& request) {
   const Time now = state.clocks.now(clock);
-  const Time due = due_time(now, request.when, request.counted);
+  const Time due = due_time(state, request, now);
   const bool chained = due == now && state.in_event();
   if (chained && !state.admit_zero_delay(request.full_name())) return {};
   const Index index = make_event(state, clock, request, now, due, chained, [&](const Entry& entry) {
     return state.offers.push(clock, entry);
   });
   state.namesakes.add(clock, index);
+  state.tags.add(index);
   state.offers.update(clock, due);
   const Pid pid = state.events.pid(index);
   state.tell(Change::What::scheduled, pid);
@@ -81,7 +93,7 @@ void extend(State& state, const ClockNode& clock, const Entry& existing, const R
     return;
   }
   const Time now = state.clocks.now(clock);
-  const Time due = due_time(now, request.when, request.counted);
+  const Time due = due_time(state, request, now);
   if (due == now) return;
   reschedule(state, state.events.pid(existing.target),
              later(existing.time, due == never ? never : due - now), Counted::from_zero);
@@ -95,7 +107,8 @@ Pid keep(State& state, ClockNode& clock, const Entry& existing, const Request& r
   if (state.running.leaves_queued(slot) || !slot.traits.self_armed()) return pid;
   state.namesakes.list(clock, state.events.name(slot), 1, state.scratch);
   if (!state.scratch.empty()) return state.events.pid(state.scratch.front().target);
-  return reschedule(state, pid, request.when, request.counted) ? pid : Pid();
+  const Time due = due_time(state, request, state.clocks.now(clock));
+  return reschedule(state, pid, due, Counted::from_zero) ? pid : Pid();
 }
 
 Pid beside_namesakes(State& state, ClockNode& clock, const Request& request) {
@@ -125,7 +138,11 @@ Pid beside_namesakes(State& state, ClockNode& clock, const Request& request) {
 }  // namespace
 
 Pid schedule(State& state, ClockNode& clock, const Request& request) {
-  if (const absl::Status status = request.check(); !status.ok()) {
+  absl::Status status = request.check();
+  if (status.ok() && request.up_to && !state.draw) {
+    status = absl::FailedPreconditionError("up_to needs the scheduler to have RandomStreams");
+  }
+  if (!status.ok()) {
     const std::string name = request.name.empty() ? "" : " " + support::quote(request.name);
     state.refuse(status.code(), support::cat(call_name(request), name),
                  support::cat(status.message()));
@@ -139,7 +156,7 @@ ORRERY_NOINLINE detail::Booking book_in_full(State& state, ClockNode& clock, Tim
                                              Counted counted, const detail::CallbackOps& ops,
                                              Plain plain) {
   const Time now = state.clocks.now(clock);
-  const Time due = due_time(now, when, counted);
+  const Time due = core::due_time(now, when, counted);
   // Nobody may see the event before its slot is filled, and one that follows the running event in
   // the same instant must be counted.
   if (state.reporter.watched() || (due == now && state.in_event())) return {};

@@ -8,7 +8,9 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/ids.h"
 #include "core/kinds.h"
@@ -67,7 +69,7 @@ struct alignas(64) Slot {
   /// Its `NameId`; or with `extra_bit`, the index of its `Extra`.
   std::uint32_t link;
   queue::Place place;
-  /// With `long_payload`, the bytes are kept by its `Extra`.
+  /// With `long_payload`, the bytes are kept by its `Rare`.
   std::uint8_t payload_size;
   Traits traits;
 
@@ -93,10 +95,11 @@ inline constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max()
 
 /// What only some events have.
 struct alignas(64) Extra {
-  /// Zero for a one-shot event, which leaves the next four unused.
+  /// Zero for a one-shot event, which leaves `calls` and `count` unused.
   Time period{};
-  /// The due time of the last call; before the first, the time of scheduling.
-  Time previous{};
+  /// The due time of the last call; before the first, the time of scheduling. For a one-shot event
+  /// it is the time from which downtime has put it off, or `never`.
+  Time previous = never;
   std::int64_t calls = 0;
   std::int64_t count = endless;
   /// The calls before the next one that downtime left out.
@@ -106,7 +109,7 @@ struct alignas(64) Extra {
   NameId name = no_name;
   /// In the `HookStore`.
   Index hooks = no_index;
-  Index long_payload = no_index;
+  Index rare = no_index;
   /// In `Holds`.
   Index hold = no_index;
 
@@ -115,11 +118,24 @@ struct alignas(64) Extra {
   [[nodiscard]] bool repeats() const { return continuous() && calls < count - 1; }
 
   void count_call(Time due) {
-    previous = due;
+    previous = continuous() ? due : never;
     calls += calls < endless - 1 ? 1 : 0;
     missed = 0;
   }
 };
 static_assert(sizeof(Extra) == 64);
+
+/// What few events with an `Extra` have.
+struct Rare {
+  std::string long_payload;
+  /// None is there twice.
+  std::vector<NameId> tags;
+  /// The range of a period that is drawn as each call starts, and the stream that it comes from.
+  Time shortest{};
+  Time longest{};
+  NameId stream = no_name;
+
+  [[nodiscard]] bool drawn() const { return stream != no_name; }
+};
 
 }  // namespace orrery::core

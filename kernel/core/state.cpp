@@ -32,6 +32,8 @@ void validate_uses(const State& state, Validation& check) {
   std::size_t hooks = 0;
   const auto count_event = [&](Index /*index*/, const Slot& slot) {
     ++uses[state.events.own_name(slot)];
+    for (const NameId tag : state.events.tags(slot)) ++uses[tag];
+    if (const Rare* const rare = state.events.find_rare(slot)) ++uses[rare->stream];
     hooks += slot.has_extra() && state.events.extra(slot).hooks != no_index ? 1U : 0U;
   };
   const auto count_clock = [&](const ClockDetails& details) {
@@ -126,6 +128,7 @@ absl::Status State::validate() const {
   if (check.ok()) validate_events(*this, check);
   if (check.ok()) holds.validate(check);
   if (check.ok()) namesakes.validate(check);
+  if (check.ok()) tags.validate(check);
   check.require(busy() || (running.slot == nullptr && endings.waiting().empty()),
                 "at rest, nothing is running or waits for its hooks");
   return check.status();

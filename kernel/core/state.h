@@ -21,6 +21,7 @@
 #include "core/reporter.h"
 #include "core/running.h"
 #include "core/sequencer.h"
+#include "core/tag_index.h"
 #include "core/thread_gate.h"
 #include "core/zero_delay_guard.h"
 #include "orrery/scheduler.h"
@@ -58,9 +59,12 @@ struct State {
   Offers offers{events, clocks, queue_memory, attention};
   Holds holds{events, clocks, offers};
   Namesakes namesakes{names, events, clocks, offers};
+  TagIndex tags{events, clocks};
   Endings endings{names, events, clocks, hooks, reporter};
   ZeroDelayGuard guard;
   Deferred deferred;
+  /// As `port::Draw`; empty while the scheduler has no random streams.
+  std::function<Time(std::string_view, Time, Time)> draw;
   /// In the order of adding.
   std::vector<std::pair<std::string, Section*>> sections;
   /// For one step that calls none of the game's code.

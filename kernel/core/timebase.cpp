@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace orrery::core {
 namespace {
@@ -37,6 +38,7 @@ Time Timebase::project_parent(Time local) const {
 }
 
 void Timebase::rebase(Time now) {
+  if (now <= parent_origin) return;
   if (!frozen()) {
     const absl::uint128 fractions = progress(now);
     local_origin = advance(local_origin, fractions, denominator);
@@ -66,7 +68,20 @@ void Timebase::jump(Time now, Time distance) {
 
 void Timebase::move(Time now, Time new_parent_now) {
   rebase(now);
-  parent_origin = new_parent_now;
+  parent_origin = later(new_parent_now, parent_origin - now);
+}
+
+void Timebase::delay(Time now, Time duration) {
+  rebase(now);
+  parent_origin = later(parent_origin, duration);
+}
+
+Time Timebase::take_missed(Time now) {
+  const Time reading = local_origin;
+  stopped = false;
+  rebase(now);
+  stopped = true;
+  return std::exchange(local_origin, reading) - reading;
 }
 
 Time Checks::wait(Time parent) const {

@@ -14,7 +14,8 @@ namespace orrery::core {
 ///
 ///     local = local_origin + ((parent - parent_origin) * numerator + remainder) / denominator
 ///
-/// Nothing is updated as time passes, so no error gathers and an idle clock costs nothing.
+/// Nothing is updated as time passes, so no error gathers and an idle clock costs nothing. A clock
+/// that is delayed has its `parent_origin` in the future, and stands still until then.
 struct Timebase {
   Time parent_origin{};
   Time local_origin{};
@@ -35,6 +36,7 @@ struct Timebase {
   [[nodiscard]] ORRERY_INLINE Time local_at(Time parent) const {
     if (frozen()) return local_origin;
     if (numerator == denominator) return later(local_origin, parent - parent_origin);
+    if (parent <= parent_origin) return local_origin;
     return advance(local_origin, progress(parent), denominator);
   }
 
@@ -63,6 +65,9 @@ struct Timebase {
   void set_stopped(Time now, bool stop);
   void jump(Time now, Time distance);
   void move(Time now, Time new_parent_now);
+  void delay(Time now, Time duration);
+  /// Returns the time that a stopped clock has missed, and counts afresh.
+  Time take_missed(Time now);
 
  private:
   static absl::uint128 product(Time span, std::uint32_t term) {

@@ -13,12 +13,21 @@ constexpr std::uint32_t section_version = 1;
 
 RandomStreams::RandomStreams(Scheduler& world, std::uint64_t seed)
     : root_(world.root()), seed_(seed) {
-  world.add_section("orrery.random", *this);
+  if (!world.add_section("orrery.random", *this)) {
+    root_ = {};
+    return;
+  }
+  core::port::set_draw(world, [this](std::string_view stream, Time shortest, Time longest) {
+    return (*this)[stream].between(shortest, longest);
+  });
 }
 
 RandomStreams::~RandomStreams() {
   core::require_own_thread(root_, "a RandomStreams was destroyed");
-  if (Scheduler* const world = root_.scheduler()) world->remove_section(*this);
+  if (Scheduler* const world = root_.scheduler()) {
+    world->remove_section(*this);
+    core::port::set_draw(*world, nullptr);
+  }
 }
 
 Random& RandomStreams::operator[](std::string_view name) {

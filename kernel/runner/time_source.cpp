@@ -4,6 +4,20 @@ namespace orrery {
 
 TimeSource::~TimeSource() = default;
 
+std::chrono::sys_time<Time> TimeSource::utc() {
+  return std::chrono::floor<Time>(std::chrono::system_clock::now());
+}
+
+std::chrono::sys_time<Time> ManualTime::utc() {
+  const std::scoped_lock lock(mutex_);
+  return utc_at_zero_ + now_;
+}
+
+void ManualTime::set_utc(std::chrono::sys_time<Time> utc) {
+  const std::scoped_lock lock(mutex_);
+  utc_at_zero_ = utc - now_;
+}
+
 Time ManualTime::now() {
   const std::scoped_lock lock(mutex_);
   return now_;

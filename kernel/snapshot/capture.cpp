@@ -136,20 +136,32 @@ class Capture {
     saved.name = state_.names.text(events_.own_name(slot));
     saved.kind = state_.kinds.name_of(slot.kind());
     saved.payload = events_.payload(slot);
-    saved.choices = {slot.traits.self_armed(), slot.traits.if_throws(), slot.traits.if_missed()};
+    saved.choices.self_armed = slot.traits.self_armed();
+    saved.choices.if_throws = slot.traits.if_throws();
+    saved.choices.if_missed = slot.traits.if_missed();
     if (slot.has_extra()) add_extra(slot, saved);
   }
 
   void add_extra(const core::Slot& slot, EventImage& saved) {
     core::Extra extra = events_.extra(slot);
     refuse_hooks(saved.pid, extra.hooks);
+    if (state_.running.counts_as_call(slot)) extra.count_call(state_.running.due);
     if (extra.continuous()) {
-      if (state_.running.counts_as_call(slot)) extra.count_call(state_.running.due);
       saved.period = extra.period;
       saved.previous = extra.previous;
       saved.calls = extra.calls;
       saved.count = extra.count == core::endless ? 0 : extra.count;
-      saved.choices.missed = extra.missed;
+    } else if (extra.previous != never) {
+      saved.choices.put_off_from = extra.previous;
+    }
+    saved.choices.missed = extra.missed;
+    for (const core::NameId tag : events_.tags(slot)) {
+      saved.choices.tags.push_back(state_.names.text(tag));
+    }
+    if (const core::Rare* const rare = events_.find_rare(slot); rare != nullptr && rare->drawn()) {
+      saved.choices.stream = state_.names.text(rare->stream);
+      saved.choices.shortest = rare->shortest;
+      saved.choices.longest = rare->longest;
     }
     if (image_.whole && state_.running.leaves_queued(slot)) {
       saved.family = state_.guard.saved_number(extra.family, image_.now);
@@ -202,6 +214,9 @@ absl::StatusOr<Image> capture(const core::State& state, Pid top) {
   if (state.endings.finalizing()) {
     return absl::FailedPreconditionError(
         "a cancel hook or a capture's destructor is running: use defer");
+  }
+  if (state.deferred.has_urgent()) {
+    return absl::FailedPreconditionError("a clock is catching up: use defer");
   }
   return Capture(state).of(state.clocks[core::index_of(top)]);
 }

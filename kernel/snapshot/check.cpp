@@ -27,8 +27,8 @@ bool within_limits(const Saved& saved) {
          saved.payload.size() <= max_payload_bytes;
 }
 
-/// What is wrong with a clock whose parent reads `parent_now`, or null.
-const char* clock_fault(const ClockImage& clock, Time parent_now) {
+/// What is wrong with a clock, or null.
+const char* clock_fault(const ClockImage& clock) {
   if (!is_clock(clock.pid)) return "has the pid of an event";
   if (!within_limits(clock)) return "has too long a name or payload";
   const core::Timebase& timebase = clock.timebase;
@@ -40,7 +40,6 @@ const char* clock_fault(const ClockImage& clock, Time parent_now) {
                 clock.checks.phase, clock.already_run}) < Time::zero()) {
     return "has a negative time";
   }
-  if (timebase.parent_origin > parent_now) return "was changed in the future";
   if (clock.checks.phase >= std::max(clock.checks.every, Time(1))) return "has an impossible check";
   return nullptr;
 }
@@ -58,7 +57,7 @@ absl::Status check_clocks(const Image& image, int depth) {
     }
     const auto [parent_now, parent_depth] =
         first ? std::pair(image.now, depth - 1) : times_and_depths[clock.parent];
-    if (const char* fault = clock_fault(clock, parent_now)) return invalid(clock.pid, fault);
+    if (const char* fault = clock_fault(clock)) return invalid(clock.pid, fault);
     if (parent_depth >= max_clock_depth) {
       return absl::ResourceExhaustedError(
           support::cat("the clocks would be nested more than ", max_clock_depth, " deep"));
@@ -67,6 +66,18 @@ absl::Status check_clocks(const Image& image, int depth) {
     times_and_depths.emplace_back(now, parent_depth + 1);
   }
   return absl::OkStatus();
+}
+
+bool are_possible(const EventImage::Choices& choices, bool continuous) {
+  const auto is_name = [](std::string_view text) {
+    return !text.empty() && text.size() <= max_name_bytes;
+  };
+  const bool range_is_sound = continuous && is_name(choices.stream) &&
+                              choices.shortest > Time::zero() && choices.longest >= choices.shortest;
+  return choices.if_throws <= IfThrows::carry_on && choices.if_missed <= IfMissed::freeze &&
+         !(choices.self_armed && continuous) && choices.put_off_from.value_or(Time()) >= Time() &&
+         choices.tags.size() <= max_tags && std::ranges::all_of(choices.tags, is_name) &&
+         (choices.stream.empty() || range_is_sound);
 }
 
 const char* event_fault(const Image& image, const EventImage& event) {
@@ -82,10 +93,7 @@ const char* event_fault(const Image& image, const EventImage& event) {
       event.calls == core::endless || event.count < 0 || event.choices.missed < 0) {
     return "has a negative time or count";
   }
-  if (event.choices.if_throws > IfThrows::carry_on || event.choices.if_missed > IfMissed::freeze ||
-      (event.choices.self_armed && event.period != Time::zero())) {
-    return "has an impossible option";
-  }
+  if (!are_possible(event.choices, event.period != Time::zero())) return "has an impossible option";
   if (event.family > image.family_sizes.size()) return "belongs to no zero-delay chain";
   if (!image.whole) return nullptr;
   if (event.clock == 0 && event.due < image.now) return "is due in the root's past";
@@ -142,6 +150,7 @@ absl::Status check_image(const Image& image, int depth) {
 // The owner of a closure would be left with a pid that now means something else.
 absl::Status check_replaceable(const core::State& state) {
   if (state.busy()) return absl::FailedPreconditionError("a callback or hook is running");
+  if (state.deferred.has_urgent()) return absl::FailedPreconditionError("a clock is catching up");
   Pid obstacle;
   state.events.for_each_live([&](core::Index index, const core::Slot& slot) {
     const bool hooked = slot.has_extra() && state.events.extra(slot).hooks != core::no_index;
@@ -178,6 +187,12 @@ absl::Status check(const core::State& state, Pid parent, const Image& image) {
   if (above == nullptr) return absl::FailedPreconditionError("the clock has ended");
   const int depth = image.whole ? 0 : state.clocks.depth(*above) + 1;
   if (absl::Status status = check_image(image, depth); !status.ok()) return status;
+  const auto drawn = std::ranges::find_if(
+      image.events, [](const EventImage& event) { return !event.choices.stream.empty(); });
+  if (drawn != image.events.end() && !state.draw) {
+    return absl::FailedPreconditionError(describe(drawn->pid, drawn->kind) +
+                                         " draws its period, which needs RandomStreams");
+  }
   return image.whole ? check_replaceable(state) : absl::OkStatus();
 }
 

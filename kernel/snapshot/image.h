@@ -70,8 +70,17 @@ struct EventImage {
     /// As `Event::missed`, for its next call.
     std::int64_t missed = 0;
 
+    /// For a one-shot event, the time from which downtime has put it off.
+    std::optional<Time> put_off_from;
+    std::vector<std::string_view> tags;
+    /// The stream of a period that is drawn, if any, and its range.
+    std::string_view stream;
+    Time shortest{};
+    Time longest{};
+
     static auto fields(auto& self) {
-      return std::tie(self.self_armed, self.if_throws, self.if_missed, self.missed);
+      return std::tie(self.self_armed, self.if_throws, self.if_missed, self.missed,
+                      self.put_off_from, self.tags, self.stream, self.shortest, self.longest);
     }
     friend bool operator==(const Choices&, const Choices&) = default;
   };

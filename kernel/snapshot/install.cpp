@@ -63,6 +63,7 @@ class Install {
     for (const EventImage& saved : image_.events) taken.push_back(saved.pid);
 
     state_.namesakes.drop_index();
+    state_.tags.drop();
     events_.for_each_live([&](core::Index, const core::Slot& slot) { state_.holds.drop(slot); });
     events_.reset(taken, image_.next_event_pids);
     clocks_.reset(static_cast<core::Index>(image_.clocks.size() + image_.next_clock_pids.size()),
@@ -98,17 +99,22 @@ class Install {
     slot.traits = {false, choices.self_armed, choices.if_throws, choices.if_missed};
     events_.set_payload(slot, saved.payload);
     const std::uint64_t family = image_.whole ? saved.family : 0;
-    if (saved.period != Time::zero() || family != 0) {
+    if (saved.period != Time::zero() || family != 0 || choices.put_off_from) {
       core::Extra& extra = events_.ensure_extra(slot);
       extra.period = saved.period;
-      extra.previous = saved.previous;
+      extra.previous = extra.continuous() ? saved.previous : choices.put_off_from.value_or(never);
       extra.calls = saved.calls;
       extra.count = saved.count == 0 ? core::endless : saved.count;
       extra.missed = choices.missed;
       extra.family = family;
     }
+    for (const std::string_view tag : choices.tags) events_.add_tag(slot, tag);
+    if (!choices.stream.empty()) {
+      events_.set_range(slot, choices.shortest, choices.longest, choices.stream);
+    }
     slot.place = state_.offers.push(clock, {saved.due, order, index, events_.first_stamp(index)});
     events_.activate(index, clock.index());
+    state_.tags.add(index);
     if (saved.holds) holds_.emplace_back(index, nodes_[*saved.holds]);
   }
 

@@ -30,6 +30,8 @@ std::string describe(const EventInfo& event) {
   constexpr std::array priorities{"lowest", "lower", "low", "normal", "high", "higher", "highest"};
   std::string text = cat(label("event", event.name, event.pid), " due ", format_time(event.due));
   if (event.period) text += ", every " + format_time(*event.period);
+  if (event.up_to) text += " to " + format_time(*event.up_to);
+  for (const std::string& tag : event.tags) text += ", tag " + support::quote(tag);
   if (event.priority != Priority::normal) {
     text += cat(", priority ", priorities.at(static_cast<std::size_t>(event.priority)));
   }
