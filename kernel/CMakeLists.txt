@@ -5,13 +5,13 @@ endif()
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-orrery_library(orrery orrery support queue core runner actor calendar frame sync script snapshot
-  random trace c)
+orrery_library(orrery orrery support queue core runner actor effect calendar frame sync script
+  snapshot random trace c)
 target_link_libraries(orrery
   PUBLIC absl::any_invocable absl::status absl::statusor Threads::Threads
   PRIVATE
     absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref
-    absl::inlined_vector absl::int128 absl::strings absl::time
+    absl::inlined_vector absl::int128 absl::node_hash_map absl::strings absl::time
     $<BUILD_INTERFACE:Boost::headers>)
 
 # GCC would pack neighbouring fields of an event into vector registers, which costs more than it saves.

@@ -74,7 +74,7 @@ struct QueueEntry {
 struct Readiness {
   enum class State : std::uint8_t {
     ready,
-    held_back,  ///< Its next command's `start_check` has made it wait.
+    held_back,  ///< Its next command waits for a cooldown, or as its `start_check` said.
     wind_up,
     stages,
     recovery,  ///< Also time that it has spent.
@@ -108,6 +108,7 @@ class ORRERY_API Actor {
   /// lasts until the next `set_speed` or load, and it is saved only beneath `timers()`.
   [[nodiscard]] Clock clock() const;
 
+  /// As it was set. Effects multiply it, and `clock().rate()` is the outcome.
   [[nodiscard]] int speed() const;
   /// Applies at once, also to a wind-up in progress. Zero or less freezes the actor.
   bool set_speed(int speed) const;
@@ -156,7 +157,7 @@ class ORRERY_API Actor {
   /// Stops the actor's commands for `duration` of its own time from now, keeping their progress.
   /// A longer stun or recovery is not shortened.
   bool stun(Duration duration) const;
-  /// Ends a stun early; a recovery that is owed still stands. False if it was not stunned.
+  /// Ends such a stun early; a recovery that is owed still stands. False if there was none.
   bool end_stun() const;
   /// Takes `duration` of its own time on top of what it owes: a turn used without a command.
   bool spend(Duration duration) const;

@@ -18,6 +18,8 @@
 
 namespace orrery {
 
+class Effects;
+
 inline constexpr std::size_t max_queue_cap = 1000;
 
 struct ActorsOptions {
@@ -34,9 +36,9 @@ struct ActorsOptions {
   /// Told when a command sent as `Actors::input` is refused. By default that is reported as an
   /// error.
   std::function<void(ActorId, const absl::Status&)> on_refused{};
-  /// What an actor spends on a turn that yields nothing, before it is asked again. Positive.
-  /// Without it, an automatic actor sleeps until something else gives it a command or spends its
-  /// time.
+  /// What an actor spends on a turn that yields nothing, or only a command that fails at no cost,
+  /// before it is asked again. Positive. Without it, an automatic actor sleeps until something else
+  /// gives it a command or spends its time.
   std::optional<Duration> idle_for{};
   /// How long an actor is awaited, on the parent of the clock that it holds, which therefore cannot
   /// be the root. Then `on_turn` is asked to choose for it. Positive, and it needs `idle_for`.
@@ -112,6 +114,7 @@ class ORRERY_API Actors {
                                    std::string_view args = {});
 
  private:
+  friend class Effects;
   std::shared_ptr<actor::ActorSystem> system_;
 };
 

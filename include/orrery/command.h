@@ -137,8 +137,11 @@ struct Command {
   /// An actor does one command at a time in each lane, so it can walk in one while it casts in
   /// another. Only the main lane, which has no name, takes turns.
   std::string lane{};
-  /// What sort of command it is, for `Actor::set_rate`.
+  /// What sort of command it is, for `Actor::set_rate` and `Effect::blocks`.
   std::vector<std::string> tags{};
+  /// It needs a charge of each of these, and takes it as its effect runs. Commands that name the
+  /// same one share it. See `Effects::define_cooldown`.
+  std::vector<std::string> cooldowns{};
   /// Lets it replace a command of the same name, for reloading code. Those that are queued go on
   /// with the new functions.
   bool redefine = false;

@@ -21,6 +21,7 @@
 #include "orrery/clock.h"
 #include "orrery/command.h"
 #include "orrery/date.h"
+#include "orrery/effects.h"
 #include "orrery/event.h"
 #include "orrery/fingerprint.h"
 #include "orrery/frame_clock.h"

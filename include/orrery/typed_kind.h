@@ -56,6 +56,9 @@ class PackedKind {
 /// Its events are those of `Kind{name, pack(values...)}`, also in a save.
 template <class... Values>
 class TypedKind {
+  static_assert((!std::is_same_v<Values, std::string_view> && ...),
+                "a view would dangle when the payload is replaced: use std::string");
+
  public:
   /// What `Scheduler::payload` gives: one value as it is, and several as a tuple.
   using Payload = typename detail::OneOrTuple<Values...>::Type;

@@ -22,15 +22,17 @@ void Flow::proceed(Pace pace) {
   if (lane_.current() != nullptr) return;
   Entry* const next = lane_.next_to_run();
   if (lane_.phase == Phase::before_turn) {
-    if (next != nullptr && &lane_ == &actor_.main && actor_.extras != nullptr) {
-      on_answered(system_, actor_);
+    if (&lane_ == &actor_.main && actor_.extras != nullptr) {
+      (next != nullptr ? on_answered : on_withdrawn)(system_, actor_);
     }
     return;
   }
   const Time now = system_.now(actor_);
   if (lane_.ready_at > now) {
     schedule_turn(system_, actor_, lane_, lane_.ready_at, Pace::in_line);
-  } else if (next != nullptr) {
+  } else if (next != nullptr &&
+             (actor_.control != Control::simultaneous || &lane_ != &actor_.main ||
+              next->facts.progress == Progress::started)) {
     begin(*next, pace);
   } else if (actor_.control != Control::queued && &lane_ == &actor_.main) {
     schedule_turn(system_, actor_, lane_, now, pace);
@@ -50,32 +52,44 @@ void Flow::begin(Entry& entry, Pace pace) {
   const Pin pin(system_.records, entry);
   lane_.enter(Phase::starting);
   const bool afresh = entry.facts.left < Time::zero();
-  if (afresh && entry.command().start_check && !passes_start_check(entry, pace)) return;
-  start_wind_up(entry, pace);
+  const bool checked = (afresh && entry.command().start_check) || actor_.is_gated(entry.command());
+  if (!checked || passes_start_check(entry, pace)) start_wind_up(entry, pace);
 }
 
 bool Flow::passes_start_check(Entry& entry, Pace pace) {
+  const Command& command = entry.command();
   Action action = system_.action(actor_, entry);
-  const absl::Status verdict = verify(entry.command().start_check, action);
+  absl::Status verdict = system_.check_gate(actor_, command, /*may_wait=*/true);
+  if (verdict.ok() && system_.wait_ends(actor_, command)) {
+    // Its event stays parked until `restrain` finds the wait over.
+    lane_.enter(Phase::held_back);
+    return false;
+  }
+  if (verdict.ok() && entry.facts.left < Time::zero())
+    verdict = verify(command.start_check, action);
   if (!is_current(entry) || lane_.phase != Phase::starting) return false;
   if (!verdict.ok()) {
-    action.recovery_ = Time::zero();
-    const bool refusing = std::exchange(lane_.refusing, true);
-    if (abort(entry, action, verdict)) {
-      // The turn that chose it has yielded nothing, and to ask again now would get the same answer.
-      const bool wasted = entry.facts.recovery <= Time::zero() && &lane_ == &actor_.main &&
-                          actor_.control == Control::automatic;
-      const std::optional<Duration>& idle_for = system_.options.idle_for;
-      if (wasted && idle_for) entry.facts.recovery = idle_for->time();
-      finish(entry, Outcome::failed, verdict, pace);
-    }
-    lane_.refusing = refusing;
+    refuse_start(entry, action, verdict, pace);
     return false;
   }
   if (action.wait_ <= Time::zero()) return true;
   lane_.enter(Phase::held_back);
   world().reschedule(entry.facts.pid, action.wait_, {actor_.priority});
   return false;
+}
+
+// What follows waits for a turn event, or hooks that submit again could recurse without end.
+void Flow::refuse_start(Entry& entry, Action& action, const absl::Status& why, Pace pace) {
+  action.recovery_ = Time::zero();
+  if (!abort(entry, action, why)) return;
+  const Time turn_came = lane_.ready_at;
+  leave_queue(entry);
+  note_waste(turn_came);
+  lane_.enter(Phase::idle);
+  const Time now = system_.now(actor_);
+  schedule_turn(system_, actor_, lane_, std::max(lane_.ready_at, now),
+                lane_.ready_at > now ? Pace::in_line : pace);
+  tell_end(entry, Outcome::failed, why);
 }
 
 ORRERY_INLINE void Flow::start_wind_up(Entry& entry, Pace pace) {
@@ -102,8 +116,8 @@ ORRERY_INLINE void Flow::start_wind_up(Entry& entry, Pace pace) {
   if (!core::port::reschedule(world(), entry.facts.pid, delay, rank)) [[unlikely]] {
     fail_to_begin(entry, absl::ResourceExhaustedError("too many free actions in one instant"),
                   pace);
-  } else if (command.check_every.time() > Time::zero() && command.check_every.time() < delay) {
-    start_watch(entry);
+  } else {
+    watch_wind_up(entry, delay);
   }
 }
 
@@ -149,9 +163,24 @@ void Flow::on_watch(Entry& entry) {
   Action action = system_.action(actor_, entry);
   const absl::Status verdict = verify(entry.command().execution_check, action);
   if (verdict.ok() || !is_current(entry) || lane_.phase == Phase::held_back) return;
+  fail_current(entry, action, verdict);
+}
+
+void Flow::fail_if_barred() {
+  if (lane_.phase != Phase::wind_up && lane_.phase != Phase::stages) return;
+  Entry& entry = *lane_.first;
+  // Only its tags count: in its stages it has taken its own cooldown's charge.
+  const absl::Status verdict = system_.check_gate(actor_, {.tags = entry.command().tags}, true);
+  if (verdict.ok()) return;
+  const Pin pin(system_.records, entry);
+  Action action = system_.action(actor_, entry);
+  fail_current(entry, action, verdict);
+}
+
+void Flow::fail_current(Entry& entry, Action& action, const absl::Status& why) {
   // Nothing is owed until the effect has run.
   action.recovery_ = entry.facts.recovery;
-  if (abort(entry, action, verdict)) finish(entry, Outcome::failed, verdict, Pace::at_once);
+  if (abort(entry, action, why)) finish(entry, Outcome::failed, why, Pace::at_once);
 }
 
 // Runs `on_failure` for the current command, and returns whether that is still to be finished.
@@ -182,10 +211,20 @@ ORRERY_INLINE void Flow::perform(const Command& command, Action& action, absl::S
   }
 }
 
+// The execution check of a command that the gate has a say in.
+absl::Status Flow::pass_gate(const Command& command, Action& action) {
+  absl::Status verdict = system_.check_gate(actor_, command, /*may_wait=*/false);
+  if (verdict.ok()) verdict = verify(command.execution_check, action);
+  if (verdict.ok() && alive() && system_.gate != nullptr)
+    system_.gate->on_executed(actor_, command);
+  return verdict;
+}
+
 absl::Status Flow::run_immediate(Entry& entry, Action& action) {
   action.recovery_ = Time::zero();
   const Command& command = entry.command();
-  absl::Status verdict = verify(command.execution_check, action);
+  absl::Status verdict = actor_.is_gated(command) ? pass_gate(command, action)
+                                                  : verify(command.execution_check, action);
   perform(command, action, verdict);
   if (verdict.ok()) tell_end(entry, Outcome::succeeded, verdict);
   return verdict;
@@ -214,7 +253,8 @@ ORRERY_INLINE void Flow::execute(Entry& entry, Event& event) {
   const Command& command = entry.command();
   Action action = system_.action(actor_, entry);
   if (entry.facts.listening == Listening::yes) entry.facts.listening = Listening::after_effect;
-  absl::Status verdict = verify(command.execution_check, action);
+  absl::Status verdict = actor_.is_gated(command) ? pass_gate(command, action)
+                                                  : verify(command.execution_check, action);
   perform(command, action, verdict);
   if (entry.facts.listening == Listening::after_effect) entry.facts.listening = Listening::yes;
   const Outcome outcome = verdict.ok() ? Outcome::succeeded : Outcome::failed;
@@ -307,15 +347,21 @@ ORRERY_INLINE void Flow::owe_recovery(const Entry& entry) {
   if (end > lane_.ready_if_cured) {
     lane_.ready_if_cured = end;
     lane_.recovering_from = entry.command().tags.empty() ? 0 : entry.definition->name_id;
+    if (actor_.extras != nullptr && &lane_ == &actor_.main) actor_.extras->spent = {};
   }
   if (end <= lane_.ready_at) return;
   lane_.ready_at = end;
   if (lane_.phase == Phase::before_turn) schedule_turn(system_, actor_, lane_, end, Pace::in_line);
 }
 
-void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace pace) {
-  if (!alive() || !entry.queued()) return;
-  const Pin pin(system_.records, entry);
+// If no time has passed since the turn that chose a command which has failed, to ask again now
+// would get the same answer.
+void Flow::note_waste(Time turn_came) {
+  if (!alive() || actor_.control != Control::automatic || &lane_ != &actor_.main) return;
+  if (turn_came == system_.now(actor_)) actor_.ensure_extras().wasted_at = turn_came;
+}
+
+ORRERY_INLINE void Flow::leave_queue(Entry& entry) {
   if (lane_.current() == &entry) lane_.enter(Phase::between);
   lane_.erase(entry);
   entry.become(Progress::outside);
@@ -323,6 +369,14 @@ void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace p
   stop_watch(entry);
   core::port::cancel_once(world(), entry.facts.pid);
   if (entry.facts.stages) world().cancel(entry.facts.stages);
+}
+
+void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace pace) {
+  if (!alive() || !entry.queued()) return;
+  const Pin pin(system_.records, entry);
+  const Time turn_came = lane_.ready_at;
+  leave_queue(entry);
+  if (outcome == Outcome::failed && system_.options.idle_for) note_waste(turn_came);
 
   const Command& command = entry.command();
   if (outcome == Outcome::cancelled && command.on_cancel &&

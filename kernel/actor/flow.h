@@ -34,6 +34,14 @@ class Flow {
   /// Ends a command that is queued, tells the game, and proceeds.
   void finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace pace);
 
+  /// Fails a command in its wind-up or stages if the gate now forbids it.
+  void fail_if_barred();
+  /// Starts the periodic check of a wind-up that has `left` to go, if it needs one and has none.
+  void watch_wind_up(Entry& entry, Time left) {
+    const Time period = entry.command().check_every.time();
+    if (period > Time::zero() && period < left && !entry.facts.watch) start_watch(entry);
+  }
+
   /// The command's event has run, or its periodic check's.
   void on_command(Entry& entry, Event& event);
   void on_watch(Entry& entry);
@@ -63,15 +71,20 @@ class Flow {
   [[nodiscard]] Scheduler& world() const { return system_.world(); }
 
   bool passes_start_check(Entry& entry, Pace pace);
+  void refuse_start(Entry& entry, Action& action, const absl::Status& why, Pace pace);
   void start_wind_up(Entry& entry, Pace pace);
   void fail_to_begin(Entry& entry, const absl::Status& why, Pace pace);
   void start_watch(Entry& entry);
   void stop_watch(Entry& entry);
+  void fail_current(Entry& entry, Action& action, const absl::Status& why);
   void execute(Entry& entry, Event& event);
+  absl::Status pass_gate(const Command& command, Action& action);
   void perform(const Command& command, Action& action, absl::Status& verdict);
   bool abort(Entry& entry, Action& action, const absl::Status& why);
   void await_stages(Entry& entry);
   void end_round(Entry& entry);
+  void note_waste(Time turn_came);
+  void leave_queue(Entry& entry);
   void owe_recovery(const Entry& entry);
   void tell_end(Entry& entry, Outcome outcome, const absl::Status& why);
 

@@ -33,6 +33,13 @@ Time time_left(const Clock& clock) {
   return Record::at_rate(last - clock.now(), clock.rate());
 }
 
+/// When what a lane owes is over, with a guess at the end of a stun that has none set.
+Time owed_until(const ActorSystem& system, const Record& actor, const Lane& lane) {
+  if (!actor.restraints().held || system.gate == nullptr) return lane.ready_at;
+  return std::max(
+      {lane.ready_if_cured, actor.extras->stunned_until, system.gate->hold_ends(actor)});
+}
+
 /// Goes through a lane's commands as they were when it started.
 class Forecast {
  public:
@@ -41,7 +48,8 @@ class Forecast {
     for (Entry* entry = lane.first; entry != nullptr; entry = entry->next) {
       entries_.emplace_back(system.records, *entry);
     }
-    free_at_ = lane.phase == Phase::before_turn ? lane.ready_at : clock_.now();
+    lane_.ready_at = owed_until(system, actor, lane);
+    free_at_ = lane.phase == Phase::before_turn ? lane_.ready_at : clock_.now();
     // A fast clock can read later than an event that has yet to run, and what follows counts from
     // that.
     const Pid current = lane.current() == nullptr ? Pid() : lane.first->facts.pid;
@@ -68,7 +76,7 @@ class Forecast {
   }
 
   /// When the lane is free after those commands, on the actor's clock.
-  [[nodiscard]] Time free_at() const { return free_at_; }
+  [[nodiscard]] Time free_at() const { return std::max(free_at_, lane_.ready_at); }
 
  private:
   struct Noted {
@@ -87,6 +95,8 @@ class Forecast {
     const bool current = lane_.phase >= Phase::starting && &noted == &entries_.front();
     Time left = current ? world->remaining(noted.facts.pid).value_or(Time::zero()) : Time::zero();
     if (!current || lane_.phase == Phase::held_back) {
+      // A wait for the gate has no event.
+      if (left == never && system_.wait_ends(actor_, command)) left = {};
       const Time stopped_at = noted.facts.left;
       left =
           later(left, scaled(stopped_at >= Time::zero() ? stopped_at : command.wind_up.of(action)));
@@ -98,6 +108,10 @@ class Forecast {
     const Action action = system_.action(actor_, noted.entry, noted.facts.repeats);
     line.left = work_left(noted, action);
     if (line.state == CommandState::suspended) return;
+    if (!noted.facts.stages && system_.alive(actor_)) {
+      free_at_ =
+          std::max(free_at_, system_.wait_ends(actor_, noted.entry.command()).value_or(free_at_));
+    }
     free_at_ = later(free_at_, line.left);
     line.finish = clock_.due_on(free_at_, root_);
     const Time recovery =
@@ -157,7 +171,35 @@ Readiness::State state_of(const Record& actor, const Lane& lane, Time now) {
   if (lane.phase == Phase::held_back) return State::held_back;
   if (lane.phase == Phase::stages) return State::stages;
   if (lane.current() != nullptr) return State::wind_up;
-  return lane.ready_at > now ? State::recovery : State::ready;
+  if (lane.ready_at > now) return State::recovery;
+  const Entry* const stopped = lane.in_progress();
+  if (stopped == nullptr) return State::ready;
+  return stopped->facts.stages ? State::stages : State::wind_up;
+}
+
+std::string describe_lane(const ActorSystem& system, const Record& actor, const Lane& lane) {
+  using State = Readiness::State;
+  const std::string command =
+      lane.first == nullptr ? "" : support::quote(lane.first->definition->name);
+  switch (state_of(actor, lane, system.now(actor))) {
+    case State::held_back:
+      return "held back from " + command;
+    case State::wind_up:
+      return "winding up " + command;
+    case State::stages:
+      return "in the stages of " + command;
+    case State::recovery:
+      return "recovering";
+    case State::stunned:
+      return "stunned";
+    case State::ready:
+      break;
+  }
+  const bool main = &lane == &actor.main;
+  if (main && is_waiting(system, actor)) return "awaited";
+  if (lane.phase != Phase::idle) return "about to act";
+  return main && actor.control == Control::automatic ? "asleep, since its turn yielded nothing"
+                                                     : "idle";
 }
 
 }  // namespace
@@ -181,8 +223,9 @@ Readiness readiness(ActorSystem& system, Record& actor, std::string_view lane_na
   Forecast forecast(system, actor, lane);
   std::vector<QueueEntry> lines;
   forecast.run(lines, {}, lane.current() != nullptr || lane.in_progress() != nullptr ? 1 : 0);
-  const Time free_at = std::max({forecast.free_at(), lane.ready_at, now});
-  if (free_at == now) return {state, Time::zero(), root.now()};
+  const Time free_at = std::max(forecast.free_at(), now);
+  const bool frozen = clock.due_on(later(now, Time(1)), root) == never;
+  if (free_at == now) return {state, Time::zero(), frozen ? never : root.now()};
   return {state, free_at == never ? never : free_at - now, clock.due_on(free_at, root)};
 }
 
@@ -219,30 +262,14 @@ std::vector<Turn> preview(ActorSystem& system, std::size_t count, Time cost,
 std::string ActorSystem::describe(Pid clock) const {
   const Record* const actor = if_alive(records.with_clock(clock));
   if (actor == nullptr || actor->timers != clock) return {};
-  const Lane& lane = actor->main;
-  const auto phase = [&]() -> std::string {
-    using State = Readiness::State;
-    const std::string command =
-        lane.first == nullptr ? "" : support::quote(lane.first->definition->name);
-    switch (state_of(*actor, lane, now(*actor))) {
-      case State::held_back:
-        return "held back from " + command;
-      case State::wind_up:
-        return "winding up " + command;
-      case State::stages:
-        return "in the stages of " + command;
-      case State::recovery:
-        return "recovering";
-      case State::stunned:
-        return "stunned";
-      case State::ready:
-        break;
-    }
-    if (is_waiting(*this, *actor)) return "awaited";
-    if (lane.phase != Phase::idle) return "about to act";
-    return actor->control == Control::automatic ? "asleep, since its turn yielded nothing" : "idle";
-  };
-  return support::cat("actor ", actor->id, ", ", phase());
+  std::string text =
+      support::cat("actor ", actor->id, ", ", describe_lane(*this, *actor, actor->main));
+  if (actor->extras == nullptr) return text;
+  for (const auto& [name, lane] : actor->extras->side_lanes) {
+    if (lane.phase == Phase::idle) continue;
+    text += support::cat("; lane ", support::quote(name), " ", describe_lane(*this, *actor, lane));
+  }
+  return text;
 }
 
 }  // namespace orrery::actor

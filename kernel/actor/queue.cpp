@@ -32,7 +32,8 @@ Entry* entry_to_give_way(const Record& actor, const Lane& lane) {
   if (actor.control != Control::automatic) return nullptr;
   Entry* oldest = nullptr;
   for (Entry* entry = lane.first; entry != nullptr; entry = entry->next) {
-    if (entry->suspended() && entry != lane.current()) oldest = entry;
+    if (!entry->suspended()) return nullptr;
+    if (entry != lane.current()) oldest = entry;
   }
   return oldest;
 }
@@ -47,6 +48,15 @@ ORRERY_COLD absl::Status bad_submission(const Definition* definition, std::strin
   if (definition == nullptr) return absl::NotFoundError("there is no command " + quote(name));
   return absl::InvalidArgumentError(
       cat("the arguments have ", args.size(), " bytes, but the limit is ", max_payload_bytes));
+}
+
+ORRERY_INLINE absl::Status check_entry(const ActorSystem& system, const Record& actor,
+                                       const Flow& flow, const Command& command, Action& action) {
+  if (actor.is_gated(command)) [[unlikely]] {
+    absl::Status status = system.check_gate(actor, command, /*may_wait=*/!command.immediate);
+    if (!status.ok()) return status;
+  }
+  return flow.verify(command.entry_check, action);
 }
 
 /// Queues a command that has passed its entry check.
@@ -127,7 +137,9 @@ absl::StatusOr<Pid> submit(ActorSystem& system, Record& actor, std::string_view 
   const Pin pin(system.records, entry);
   Flow flow(system, actor, lane);
   Action action = system.action(actor, entry);
-  if (absl::Status status = flow.verify(command.entry_check, action); !status.ok()) return status;
+  if (absl::Status status = check_entry(system, actor, flow, command, action); !status.ok()) {
+    return status;
+  }
   if (!command.immediate) return accept(system, actor, lane, entry, options);
   if (options.on_done) entry.set_on_done(std::move(options.on_done));
   if (absl::Status status = flow.run_immediate(entry, action); !status.ok()) return status;
@@ -219,7 +231,7 @@ absl::Status resubmit(ActorSystem& system, Record& actor, Pid command) {
     const Pin pin(system.records, *entry);
     Action action = system.action(actor, *entry);
     absl::Status status =
-        Flow(system, actor, *entry->lane).verify(entry->command().entry_check, action);
+        check_entry(system, actor, Flow(system, actor, *entry->lane), entry->command(), action);
     if (!status.ok()) return status;
     if (!system.alive(actor)) return no_such_actor(actor.id);
     if (resume(system, actor, command)) return absl::OkStatus();

@@ -9,11 +9,9 @@ namespace orrery::actor {
 
 Rate times(Rate first, Rate second) {
   const auto product = [](std::int64_t a, std::int64_t b) { return absl::uint128(a * b); };
-  const Rate rate = support::nearest_rate(product(first.numerator(), second.numerator()),
-                                          product(first.denominator(), second.denominator()));
-  if (!rate.valid()) return Rate::max_term;
-  const bool vanished = rate.numerator() == 0 && first.numerator() != 0;
-  return vanished ? Rate(1, Rate::max_term) : rate;
+  if (first == 0 || second == 0) return 0;
+  return support::nearest_positive_rate(product(first.numerator(), second.numerator()),
+                                        product(first.denominator(), second.denominator()));
 }
 
 std::vector<Lane*> Record::lanes() {
@@ -37,8 +35,7 @@ Lane Record::lane_or_fresh(std::string_view name) const {
   if (name.empty()) return main;
   if (extras == nullptr) return {};
   const auto found = extras->side_lanes.find(name);
-  return found != extras->side_lanes.end() ? found->second
-                                           : Lane{.ready_at = extras->stunned_until};
+  return found != extras->side_lanes.end() ? found->second : Lane{.ready_at = stun_ends()};
 }
 
 Rate Record::product_of_rates(const Definition& definition) const {

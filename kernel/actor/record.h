@@ -182,12 +182,30 @@ enum class Seat : std::uint8_t {
 
 struct Record;
 
+/// What an actor's effects do to it; see gate.h.
+struct Restraints {
+  /// Multiplies its speed.
+  Rate speed;
+  /// It is stunned until further notice.
+  bool held = false;
+  /// Some of its commands are forbidden.
+  bool barred = false;
+
+  friend bool operator==(const Restraints&, const Restraints&) = default;
+};
+
 /// What few actors have.
 struct Extras {
   /// As `ActorOptions::holds`.
   Pid holds;
   /// On the actor's clock.
   Time stunned_until{};
+  /// The time of a turn that has been used up with nothing to show for it, or negative. A turn that
+  /// comes again at that time, without a command, is not offered again.
+  Time wasted_at{-1};
+  /// How much of the main lane's `ready_if_cured` was spent on top of its recovery.
+  Time spent{};
+  Restraints restraints;
   /// By name. One is made when it gets its first command.
   std::map<std::string, Lane, std::less<>> side_lanes;
   /// By tag. None is 1.
@@ -225,8 +243,8 @@ struct Record {
   Control control = Control::queued;
   Priority priority = Priority::normal;
   Life life = Life::removed;
-  /// An `on_start` or wind-up function is running, even if it has stopped its command. It bars
-  /// saves.
+  /// An `on_start` or wind-up function is running, even if it has stopped its command, or `on_turn`
+  /// is choosing for a player who is out of time. It bars saves.
   bool in_start = false;
 
   Extras& ensure_extras() {
@@ -234,8 +252,17 @@ struct Record {
     return *extras;
   }
   [[nodiscard]] Pid holds() const { return extras == nullptr ? Pid() : extras->holds; }
-  [[nodiscard]] bool stunned_at(Time now) const {
-    return extras != nullptr && extras->stunned_until > now;
+  [[nodiscard]] Restraints restraints() const {
+    return extras == nullptr ? Restraints() : extras->restraints;
+  }
+  [[nodiscard]] Time stun_ends() const {
+    if (extras == nullptr) return Time::zero();
+    return extras->restraints.held ? never : extras->stunned_until;
+  }
+  [[nodiscard]] bool stunned_at(Time now) const { return stun_ends() > now; }
+  /// Whether the gate has a say in such a command.
+  [[nodiscard]] bool is_gated(const Command& command) const {
+    return !command.cooldowns.empty() || (extras != nullptr && extras->restraints.barred);
   }
 
   /// The main lane, and then the others by name.
@@ -280,7 +307,7 @@ struct Record {
   [[nodiscard]] static Time work_in(Time time, Rate rate);
 };
 
-/// The product, or the nearest rate that is valid and positive.
+/// The product, or the nearest rate that is valid. It is zero only if one of them is.
 Rate times(Rate first, Rate second);
 
 }  // namespace orrery::actor

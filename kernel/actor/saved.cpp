@@ -23,14 +23,16 @@ auto first_fields(auto& actor) {
 constexpr std::size_t least_actor_bytes = 12;
 
 auto added_fields(auto& actor) {
-  return std::tie(actor.main.additions, actor.priority, actor.stunned_until, actor.seat,
-                  actor.limit, actor.rates, actor.side_lanes);
+  return std::tie(actor.main.additions, actor.priority, actor.stunned_until, actor.wasted_at,
+                  actor.spent, actor.speed_factor, actor.held, actor.seat, actor.limit, actor.rates,
+                  actor.side_lanes);
 }
 
 bool has_additions(const SavedActor& actor) {
   return actor.main.additions != LaneAdditions() || actor.priority != Priority::normal ||
          actor.control == Control::simultaneous || actor.stunned_until != Time::zero() ||
-         actor.limit || !actor.rates.empty() || !actor.side_lanes.empty();
+         actor.wasted_at >= Time::zero() || actor.speed_factor.first != actor.speed_factor.second ||
+         actor.held || actor.limit || !actor.rates.empty() || !actor.side_lanes.empty();
 }
 
 absl::Status read(std::string_view bytes, SavedActors& saved) {
@@ -65,7 +67,9 @@ bool makes_sense(const SavedLane& lane) {
 bool makes_sense(const SavedActor& actor) {
   bool sound =
       actor.control <= Control::simultaneous && actor.priority < Priority::highest &&
-      actor.stunned_until >= Time::zero() && actor.seat <= Seat::cleared &&
+      std::min(actor.stunned_until, actor.spent) >= Time::zero() &&
+      Rate(actor.speed_factor.first, actor.speed_factor.second).valid() &&
+      actor.seat <= Seat::cleared &&
       (actor.seat == Seat::none || (actor.main.turn && actor.control == Control::simultaneous)) &&
       !actor.side_lanes.contains("");
   std::size_t commands = 0;

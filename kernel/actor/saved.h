@@ -77,6 +77,10 @@ struct SavedActor {
   // Version 2 adds the rest.
   Priority priority = Priority::normal;
   Time stunned_until{};
+  Time wasted_at{-1};
+  Time spent{};
+  std::pair<std::int64_t, std::int64_t> speed_factor{1, 1};
+  bool held = false;
   Seat seat = Seat::none;
   Pid limit;
   /// A numerator and a denominator, by tag.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "actor/flow.h"
+#include "actor/restraints.h"
 #include "actor/saved.h"
 #include "actor/system.h"
 #include "actor/turns.h"
@@ -82,7 +83,11 @@ SavedActor capture(const ActorSystem& system, const Record& actor, const SaveSco
   saved.main = capture(system, actor, actor.main, scope);
   if (actor.extras == nullptr) return saved;
   const Extras& extras = *actor.extras;
-  if (actor.stunned_at(system.now(actor))) saved.stunned_until = extras.stunned_until;
+  if (extras.stunned_until > system.now(actor)) saved.stunned_until = extras.stunned_until;
+  if (extras.wasted_at == actor.main.ready_at) saved.wasted_at = extras.wasted_at;
+  if (!saved.main.additions.recovering_from.empty()) saved.spent = extras.spent;
+  saved.speed_factor = {extras.restraints.speed.numerator(), extras.restraints.speed.denominator()};
+  saved.held = extras.restraints.held;
   if (scope.whole) saved.seat = extras.seat;
   if (scope.whole && extras.limit && scope.contains(extras.limit)) saved.limit = extras.limit;
   for (const auto& [tag, rate] : extras.rates)
@@ -146,7 +151,9 @@ void restore_lane(ActorSystem& system, Record& actor, Lane& lane, const SavedLan
                   const Section::PidMap& pids) {
   for (const SavedEntry& entry : saved.entries) restore_entry(system, lane, entry, pids);
   lane.ready_at = saved.ready_at;
-  lane.ready_if_cured = saved.additions.ready_if_cured;
+  const bool apart =
+      !saved.additions.recovering_from.empty() || actor.stunned_at(system.now(actor));
+  lane.ready_if_cured = apart ? saved.additions.ready_if_cured : saved.ready_at;
   const Definition* const from =
       system.definitions.find(system.world(), saved.additions.recovering_from);
   lane.recovering_from = from == nullptr ? 0 : from->name_id;
@@ -177,6 +184,10 @@ void restore(ActorSystem& system, const SavedActor& saved, const Section::PidMap
     actor.ensure_extras().holds = holds ? holds : no_such_pid;
   }
   if (saved.stunned_until > Time::zero()) actor.ensure_extras().stunned_until = saved.stunned_until;
+  if (saved.wasted_at >= Time::zero()) actor.ensure_extras().wasted_at = saved.wasted_at;
+  if (saved.spent > Time::zero()) actor.ensure_extras().spent = saved.spent;
+  const Restraints restraints{{saved.speed_factor.first, saved.speed_factor.second}, saved.held};
+  if (restraints != Restraints()) actor.ensure_extras().restraints = restraints;
   for (const auto& [tag, terms] : saved.rates) {
     actor.ensure_extras().rates[tag] = {terms.first, terms.second};
   }
@@ -194,6 +205,8 @@ void restore(ActorSystem& system, const SavedActor& saved, const Section::PidMap
   if (whole && saved.limit) actor.ensure_extras().limit = saved.limit;
   // The normal speed may have changed since.
   if (system.alive(actor)) system.set_speed(actor, saved.speed);
+  // Its effects were dropped. Otherwise their section comes next.
+  if (system.alive(actor) && system.gate == nullptr) restrain(system, actor, {});
 }
 
 }  // namespace
@@ -231,20 +244,13 @@ absl::StatusOr<Section::Commit> ActorSystem::prepare(std::string_view bytes,
     }
     if (!whole) return;
     for (const ActorId id : parsed.waiting) {
-      if (Record* const actor = self->find(id)) self->waiting.add(*actor);
+      Record* const actor = self->find(id);
+      if (actor == nullptr) continue;
+      self->waiting.add(*actor);
+      // The program that saved it may have had no limit.
+      start_limit(*self, *actor);
     }
   });
-}
-
-// A recovery that ended during the downtime has simply ended.
-void ActorSystem::skip(std::span<const Pid> missed) {
-  for (const Pid pid : missed) {
-    Record* const actor = owner(pid);
-    if (actor == nullptr) continue;
-    if (Lane* const lane = actor->find_lane([&](const Lane& each) { return each.turn == pid; })) {
-      schedule_turn(*this, *actor, *lane, now(*actor), Pace::in_line);
-    }
-  }
 }
 
 }  // namespace orrery::actor

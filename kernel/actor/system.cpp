@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "actor/flow.h"
+#include "actor/restraints.h"
 #include "actor/turns.h"
 #include "core/misuse.h"
+#include "core/request.h"
 #include "orrery/bytes.h"
 #include "support/text.h"
 
@@ -131,6 +133,12 @@ bool ActorSystem::define(std::string_view name, Command command) {
     return refuse("define",
                   cat("the lane of ", quote(name), " has more than ", max_name_bytes, " bytes"));
   }
+  for (const std::vector<std::string>* const names : {&command.tags, &command.cooldowns}) {
+    if (const absl::Status status = core::check_tags(*names); !status.ok()) {
+      return refuse("define",
+                    cat("the tags or cooldowns of ", quote(name), ": ", status.message()));
+    }
+  }
   if (command.check_stages && command.check_every.time() <= Time::zero()) {
     return refuse("define", cat(quote(name), " has check_stages, which needs check_every"));
   }
@@ -185,7 +193,15 @@ Record& ActorSystem::adopt(ActorId id, Pid timers, Pid clock, Control control) {
 
 bool ActorSystem::set_speed(Record& record, int speed) const {
   record.speed = speed;
-  return clock(record.clock).set_rate({std::max(speed, 0), options.normal_speed});
+  const Rate own(std::max(speed, 0), options.normal_speed);
+  const Rate factor = record.restraints().speed;
+  return clock(record.clock).set_rate(factor == 1 ? own : times(own, factor));
+}
+
+absl::Status ActorSystem::check_gate(const Record& record, const Command& command,
+                                     bool may_wait) const {
+  if (gate != nullptr) return gate->check(record, command, may_wait);
+  return command.cooldowns.empty() ? absl::OkStatus() : no_such_cooldown(command.cooldowns.front());
 }
 
 void ActorSystem::remove(Record& record) {

@@ -4,14 +4,17 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "actor/definitions.h"
+#include "actor/gate.h"
 #include "actor/record.h"
 #include "actor/records.h"
 #include "actor/waiting.h"
+#include "core/downtime_rules.h"
 #include "core/port_events.h"
 #include "orrery/actors.h"
 #include "orrery/section.h"
@@ -41,6 +44,7 @@ inline constexpr std::string_view unusable =
 /// The scheduler's kinds share it, so it outlasts a callback that destroys its `Actors`.
 class ActorSystem final : public Section,
                           public core::ClockOwner,
+                          public core::DowntimeRules,
                           public std::enable_shared_from_this<ActorSystem> {
  public:
   ActorSystem(Scheduler& world, ActorsOptions given);
@@ -102,6 +106,13 @@ class ActorSystem final : public Section,
   /// Drops every record, telling the game nothing and leaving the clocks alone.
   void forget_all();
 
+  /// As in `Gate`, also without one.
+  [[nodiscard]] absl::Status check_gate(const Record& record, const Command& command,
+                                        bool may_wait) const;
+  [[nodiscard]] std::optional<Time> wait_ends(const Record& record, const Command& command) const {
+    return gate == nullptr ? std::nullopt : gate->wait_ends(record, command);
+  }
+
   /// Reports a programmer's mistake, and returns false.
   bool refuse(std::string_view call, std::string_view why) const;
 
@@ -134,7 +145,12 @@ class ActorSystem final : public Section,
   [[nodiscard]] absl::StatusOr<std::string> save(const SaveScope& scope) const override;
   [[nodiscard]] absl::StatusOr<Commit> prepare(std::string_view bytes,
                                                const LoadScope& scope) override;
+
+  // downtime.cpp
   void skip(std::span<const Pid> missed) override;
+  [[nodiscard]] DowntimeRules* downtime_rules() override { return this; }
+  [[nodiscard]] bool needs_input(Pid event) const override;
+  void on_moved(Pid event, Time due, Time frozen_for) override;
 
   void on_clock_paused(Pid clock) override;
   void on_clock_gone(Pid clock) noexcept override;
@@ -145,6 +161,7 @@ class ActorSystem final : public Section,
   Definitions definitions;
   Records records;
   Waiting waiting;
+  Gate* gate = nullptr;
   /// The actor whose turn or command is the running event, if any.
   Record* moving = nullptr;
   /// How many calls from outside are under way.

@@ -36,6 +36,16 @@ void set_ready_at(ActorSystem& system, Record& actor, Lane& lane, Time time) {
   if (lane.phase == Phase::before_turn) schedule_turn(system, actor, lane, time, Pace::in_line);
 }
 
+/// Leaves each lane with what it owes, and what there still is of a stun.
+void shorten_stun(ActorSystem& system, Record& actor) {
+  const Time earliest = std::max(system.now(actor), actor.stun_ends());
+  actor.find_lane([&](Lane& lane) {
+    set_ready_at(system, actor, lane,
+                 std::min(lane.ready_at, std::max(lane.ready_if_cured, earliest)));
+    return !system.alive(actor);
+  });
+}
+
 /// The rates at which a lane's commands were going, and the one that it recovers from.
 struct OldRates {
   std::vector<Rate> entries;
@@ -68,13 +78,16 @@ void apply_rates(ActorSystem& system, Record& actor, Lane& lane, const OldRates&
       stages.set_rate(times(stages.rate(), factor));
     } else if (lane.phase == Phase::wind_up && entry == lane.first && left > Time::zero()) {
       system.world().reschedule(entry->facts.pid, Record::at_rate(left, factor));
+      Flow(system, actor, lane).watch_wind_up(*lane.first, Record::at_rate(left, factor));
     }
   }
   const Time now = system.now(actor);
   const Rate factor = speed_up(old.recovery, rates_in(system, actor, lane).recovery);
-  if (factor == 1 || lane.ready_if_cured <= now) return;
-  lane.ready_if_cured = later(now, Record::at_rate(lane.ready_if_cured - now, factor));
-  set_ready_at(system, actor, lane, std::max(lane.ready_if_cured, actor.extras->stunned_until));
+  const Time spent = &lane == &actor.main ? actor.extras->spent : Time::zero();
+  if (factor == 1 || lane.ready_if_cured == never || lane.ready_if_cured - spent <= now) return;
+  const Time recovery = Record::at_rate(lane.ready_if_cured - spent - now, factor);
+  lane.ready_if_cured = later(later(now, recovery), spent);
+  set_ready_at(system, actor, lane, std::max(lane.ready_if_cured, actor.stun_ends()));
 }
 
 }  // namespace
@@ -93,22 +106,36 @@ void stun(ActorSystem& system, Record& actor, Time duration) {
 }
 
 bool end_stun(ActorSystem& system, Record& actor) {
-  const Time now = system.now(actor);
-  if (!actor.stunned_at(now)) return false;
+  if (actor.extras == nullptr || actor.extras->stunned_until <= system.now(actor)) return false;
   actor.extras->stunned_until = {};
+  shorten_stun(system, actor);
+  return true;
+}
+
+void set_held(ActorSystem& system, Record& actor, bool held) {
+  const bool afresh = !actor.stunned_at(system.now(actor));
+  actor.ensure_extras().restraints.held = held;
+  if (!held) {
+    shorten_stun(system, actor);
+    return;
+  }
   actor.find_lane([&](Lane& lane) {
-    set_ready_at(system, actor, lane, std::min(lane.ready_at, std::max(lane.ready_if_cured, now)));
+    if (afresh) lane.ready_if_cured = lane.ready_at;
+    delay_until(system, actor, lane, never);
     return !system.alive(actor);
   });
-  return true;
 }
 
 void spend(ActorSystem& system, Record& actor, Time duration) {
   Lane& lane = actor.main;
   const Time from = present(lane, system.now(actor));
   if (duration > Time::zero()) {
+    if (lane.ready_if_cured <= from) lane.recovering_from = 0;
+    if (lane.recovering_from != 0) {
+      Time& spent = actor.ensure_extras().spent;
+      spent = later(spent, duration);
+    }
     lane.ready_if_cured = later(std::max(lane.ready_if_cured, from), duration);
-    lane.recovering_from = 0;
   }
   delay_until(system, actor, lane, later(std::max(lane.ready_at, from), duration));
 }

@@ -16,20 +16,19 @@ Seat seat_of(const Record& actor) {
   return actor.extras == nullptr ? Seat::none : actor.extras->seat;
 }
 
-/// Takes it off the list of those who are awaited, but leaves it in its round.
+bool is_wasted(const Record& actor) {
+  return actor.extras != nullptr && actor.extras->wasted_at == actor.main.ready_at;
+}
+
 void stop_awaiting(ActorSystem& system, Record& actor) {
-  if (!Waiting::has(actor)) return;
+  if (actor.extras == nullptr) return;
   system.waiting.remove(actor);
   if (actor.extras->limit) system.world().cancel(std::exchange(actor.extras->limit, {}));
 }
 
-void start_awaiting(ActorSystem& system, Record& actor, const Clock& held) {
+void start_awaiting(ActorSystem& system, Record& actor) {
   system.waiting.add(actor);
-  const std::optional<Duration> limit = system.options.turn_limit;
-  if (!limit) return;
-  if (const Clock above = held.parent()) {
-    actor.extras->limit = above.after(*limit, Kind{limit_kind, pack(actor.id)});
-  }
+  start_limit(system, actor);
 }
 
 void prompt(ActorSystem& system, const Record& actor, const Clock& held) {
@@ -52,7 +51,7 @@ ORRERY_INLINE void ask(ActorSystem& system, const Record& actor) {
 void await_alone(ActorSystem& system, Record& actor, Event& event) {
   const Clock held = clock_to_hold(system, actor);
   if (!event.hold(held)) return;
-  start_awaiting(system, actor, held);
+  start_awaiting(system, actor);
   prompt(system, actor, held);
 }
 
@@ -77,6 +76,7 @@ bool await_together(ActorSystem& system, Record& actor, Event& event) {
   const auto answered = [](const Record* each) { return each->main.next_to_run() != nullptr; };
   if (std::ranges::all_of(members, answered)) {
     for (Record* const each : members) {
+      stop_awaiting(system, *each);
       system.waiting.leave_round(*each, each == &actor ? Seat::none : Seat::cleared);
     }
     return true;
@@ -86,7 +86,7 @@ bool await_together(ActorSystem& system, Record& actor, Event& event) {
   for (Record* const each : members) {
     if (answered(each) || each->extras->seat == Seat::awaited) continue;
     each->extras->seat = Seat::awaited;
-    start_awaiting(system, *each, held);
+    start_awaiting(system, *each);
     newly_awaited.push_back(system.handle(*each));
   }
   for (const Actor& each : newly_awaited) {
@@ -113,6 +113,11 @@ void schedule_turn(ActorSystem& system, Record& actor, Lane& lane, Time time, Pa
     if (const Pid turn = system.add_turn_event(actor, time, priority)) {
       lane.turn = turn;
       lane.enter(Phase::before_turn);
+    } else if (system.options.idle_for && system.alive(actor) && lane.phase == Phase::idle &&
+               &lane == &actor.main && actor.control == Control::automatic) {
+      // It has had too many free turns in this instant.
+      const Time now = system.now(actor);
+      if (time <= now && now != never) spend(system, actor, system.options.idle_for->time());
     }
     return;
   }
@@ -128,7 +133,14 @@ void take_turn(ActorSystem& system, Record& actor, Lane& lane, Event& event) {
   lane.ready_at = core::port::due_of(event);
   lane.ready_if_cured = std::min(lane.ready_if_cured, lane.ready_at);
 
-  if (main && actor.control == Control::automatic && lane.next_to_run() == nullptr) {
+  const bool wasted = main && is_wasted(actor) && lane.next_to_run() == nullptr;
+  if (wasted) [[unlikely]] {
+    actor.extras->wasted_at = Time(-1);
+    if (system.options.idle_for) {
+      spend(system, actor, system.options.idle_for->time());
+      return;
+    }
+  } else if (main && actor.control == Control::automatic && lane.next_to_run() == nullptr) {
     ask(system, actor);
     // It is gone, or it spent time and so moved this event.
     if (!system.alive(actor) || lane.turn != turn || core::port::is_requeued(event)) return;
@@ -185,12 +197,36 @@ Clock clock_to_hold(const ActorSystem& system, const Record& actor) {
 
 void on_answered(ActorSystem& system, Record& actor) {
   if (const Pid round = actor.extras->round) {
+    // Its time goes on running, in case it takes the command back.
     actor.extras->seat = Seat::gathered;
-    stop_awaiting(system, actor);
+    system.waiting.remove(actor);
     reconsider_round(system, round);
   } else if (system.world().release(actor.main.turn)) {
     stop_awaiting(system, actor);
   }
+}
+
+void on_withdrawn(ActorSystem& system, Record& actor) {
+  if (seat_of(actor) != Seat::gathered) return;
+  const auto is_awaited = [](const Record* each) { return seat_of(*each) == Seat::awaited; };
+  if (std::ranges::none_of(system.waiting.round(actor.extras->round), is_awaited)) return;
+  actor.extras->seat = Seat::awaited;
+  start_awaiting(system, actor);
+  prompt(system, actor, clock_to_hold(system, actor));
+}
+
+// A round has one deadline, also for one who joins it late.
+void start_limit(ActorSystem& system, Record& actor) {
+  const std::optional<Duration> limit = system.options.turn_limit;
+  const Clock above =
+      limit && !actor.extras->limit ? clock_to_hold(system, actor).parent() : Clock();
+  if (!above) return;
+  Time left = limit->time();
+  for (const Record* const each : system.waiting.round(actor.extras->round)) {
+    const Time its = system.world().remaining(each->extras->limit).value_or(left);
+    left = std::min(left, is_wasted(*each) ? Time::zero() : its);
+  }
+  actor.extras->limit = above.after(left, Kind{limit_kind, pack(actor.id)});
 }
 
 void restart_wait(ActorSystem& system, Record& actor) {
@@ -203,8 +239,12 @@ void restart_wait(ActorSystem& system, Record& actor) {
 void time_out(ActorSystem& system, Record& actor, Pid limit) {
   if (actor.extras == nullptr || actor.extras->limit != limit) return;
   actor.extras->limit = {};
-  if (!is_waiting(system, actor)) return;
+  const bool awaited = is_waiting(system, actor);
+  if (awaited || actor.extras->round) actor.extras->wasted_at = actor.main.ready_at;
+  if (!awaited) return;
+  actor.in_start = true;
   ask(system, actor);
+  actor.in_start = false;
   if (system.alive(actor) && is_waiting(system, actor) && system.options.idle_for) {
     spend(system, actor, system.options.idle_for->time());
   }

@@ -22,8 +22,11 @@ void on_turn_cancelled(ActorSystem& system, Record& actor, Lane& lane);
 [[nodiscard]] Record* longest_waiting(const ActorSystem& system);
 /// The clock that the actor holds when it is awaited.
 [[nodiscard]] Clock clock_to_hold(const ActorSystem& system, const Record& actor);
-/// It has got a command while before its turn.
+/// It has got a command while before its turn, or has none left.
 void on_answered(ActorSystem& system, Record& actor);
+void on_withdrawn(ActorSystem& system, Record& actor);
+/// Starts the time for the turn of an actor that is awaited, unless that is running.
+void start_limit(ActorSystem& system, Record& actor);
 /// Lets its turn event run again, to find out whether it still has to wait, and for which clock.
 void restart_wait(ActorSystem& system, Record& actor);
 /// The event with that pid has ended its time for the turn.

@@ -51,9 +51,9 @@ std::optional<std::int64_t> Dates::next(const When& when, std::int64_t after) co
   const Every* const every = std::get_if<Every>(&when);
   const DatePattern* const pattern = std::get_if<DatePattern>(&when);
   if ((every != nullptr && *every <= Every::hour) ||
-      (pattern != nullptr && (pattern->every_hours ? pattern->every_hours == 1
-                                                   : pattern->minute && !pattern->hour &&
-                                                         !pattern->every_days))) {
+      (pattern != nullptr &&
+       (pattern->every_hours ? pattern->every_hours == 1
+                             : pattern->minute && !pattern->hour && !pattern->every_days))) {
     return next_in_each_hour(when, after);
   }
   // A time of day comes once: at its first passing, or if it is left out, at the end of the gap.

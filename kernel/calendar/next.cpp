@@ -133,7 +133,8 @@ Found match_nth(const Shape& shape, const DatePattern& pattern, std::int64_t fro
       check_range(pattern.every_hours ? "every_hours" : "every_days", count, 1, 1'000'000);
   status.Update(check_time_of_day(shape.spec(), pattern));
   if (!status.ok()) return status;
-  const std::int64_t step = count * (pattern.every_hours ? shape.hour_length() : shape.day_length());
+  const std::int64_t step =
+      count * (pattern.every_hours ? shape.hour_length() : shape.day_length());
   const std::int64_t first =
       shape.time_of_day({.hour = pattern.hour.value_or(0), .minute = pattern.minute.value_or(0)});
   return first + ceil_div(from - first, step) * step;

@@ -109,7 +109,8 @@ std::string encode(const Saved& saved) {
             saved.origin.second, saved.origin.time, saved.schedules.size());
   for (const auto& [pid, schedule] : saved.schedules) {
     const DatePattern* const pattern = std::get_if<DatePattern>(&schedule.when);
-    const bool longer = pattern != nullptr && (pattern->last_day || pattern->every_hours || pattern->every_days);
+    const bool longer =
+        pattern != nullptr && (pattern->last_day || pattern->every_hours || pattern->every_days);
     out.write(pid, schedule.work.kind, schedule.work.payload,
               longer ? longer_pattern : schedule.when.index());
     std::visit([&](const auto& when) { write(out, when); }, schedule.when);

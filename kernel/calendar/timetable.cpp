@@ -113,8 +113,7 @@ Time Timetable::due(std::optional<std::int64_t> second) const {
 }
 
 Time Timetable::next_due(const When& when) const {
-  if (const Date* const single = std::get_if<Date>(&when))
-    return due(dates_.second_of(*single));
+  if (const Date* const single = std::get_if<Date>(&when)) return due(dates_.second_of(*single));
   return due(dates_.next(when, present_second()));
 }
 
@@ -174,8 +173,8 @@ Pid Timetable::enter(Schedule schedule, const ScheduleOptions& options, Scheduli
                               .on_cancel = options.on_cancel,
                               .on_end = options.on_end,
                               .if_throws = options.if_throws,
-.if_missed = options.if_missed,
-.tags = options.tags});
+                              .if_missed = options.if_missed,
+                              .tags = options.tags});
   // The hook of an event that it replaced may have cancelled it already, or set the date.
   if (!pid || !core::port::is_live(*root_.scheduler(), pid)) return pid;
   if (origin_ != first_origin) root_.scheduler()->reschedule_at(pid, next_due(schedule.when));

@@ -18,9 +18,9 @@
 #include "core/clock_owner.h"
 #include "core/downtime_rules.h"
 #include "orrery/game_clock.h"
-#include "orrery/time_source.h"
 #include "orrery/scheduler.h"
 #include "orrery/section.h"
+#include "orrery/time_source.h"
 
 namespace orrery::calendars {
 
@@ -57,7 +57,10 @@ inline bool is_timetable_kind(std::string_view kind) { return kind.starts_with(t
 
 /// All that a `GameClock` knows. Its events and its kind share it, so it lasts while the scheduler
 /// can reach it, whatever happens to the `GameClock`.
-class Timetable final : public Section, public core::ClockOwner, public core::DowntimeRules, public std::enable_shared_from_this<Timetable> {
+class Timetable final : public Section,
+                        public core::ClockOwner,
+                        public core::DowntimeRules,
+                        public std::enable_shared_from_this<Timetable> {
  public:
   using Handler = absl::AnyInvocable<void(Event&, const Date&)>;
 

@@ -24,9 +24,8 @@ constexpr std::string_view comparison_payload = "compare";
 }  // namespace
 
 Timetable::RealTime Timetable::real_time() const {
-  const Time utc = (source_ != nullptr
-                        ? source_->utc()
-                        : std::chrono::floor<Time>(std::chrono::system_clock::now()))
+  const Time utc = (source_ != nullptr ? source_->utc()
+                                       : std::chrono::floor<Time>(std::chrono::system_clock::now()))
                        .time_since_epoch();
   const auto seconds = std::chrono::floor<std::chrono::seconds>(utc);
   return {seconds.count() + Dates::second_of_1970, utc - seconds};

@@ -19,7 +19,7 @@ absl::Status check_saved(const Saved& saved, const Dates& dates, std::string_vie
     return absl::FailedPreconditionError(
         cat("it was saved under the calendar ", quote(saved.calendar_name),
             ", whose months, leap years, day or use of real time differ from those of "
-"this program's ",
+            "this program's ",
             quote(calendar.spec().name)));
   }
   const std::optional<LoadScope::Item> clock = scope.find(saved.clock);
@@ -116,7 +116,8 @@ void Timetable::restore(Saved saved, const PidMap& pid_of) {
   const bool edited = saved.details != hash_details(dates_);
   for (auto& [saved_pid, schedule] : saved.schedules) {
     const Pid pid = pid_of(saved_pid);
-    if (edited && (dates_.zone() || depends_on_details(schedule.when)) && world.remaining(pid) > Time::zero()) {
+    if (edited && (dates_.zone() || depends_on_details(schedule.when)) &&
+        world.remaining(pid) > Time::zero()) {
       world.reschedule_at(pid, next_due(schedule.when));
     }
     schedule.serial = ++serials_;

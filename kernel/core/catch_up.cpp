@@ -141,7 +141,8 @@ class CatchUp {
     if (top.is_root()) {
       top.reading = time;
     } else {
-      engine_.offers.retime(top, [time](Timebase& line, Time /*now*/) { line.local_origin = time; });
+      engine_.offers.retime(top,
+                            [time](Timebase& line, Time /*now*/) { line.local_origin = time; });
     }
   }
 

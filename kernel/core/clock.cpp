@@ -64,8 +64,8 @@ ORRERY_INLINE bool read_plain(const Engine& engine, const EventOptions& options,
     plain.name = name->id;
   }
   return options.if_exists == IfExists::add && options.priority <= Priority::highest &&
-         !options.on_cancel && !options.on_end && !options.if_missed &&
- options.tags.empty() && !options.up_to;
+         !options.on_cancel && !options.on_end && !options.if_missed && options.tags.empty() &&
+         !options.up_to;
 }
 
 /// Replaying a tournament takes many registers, which booking on a wheel should not pay to save.
@@ -152,7 +152,7 @@ Pid Clock::add_every(Time period, const detail::WorkRef& work, const RepeatOptio
                         .continuous = true,
                         .period = period,
                         .count = options.count.value_or(core::endless),
-.has_first = options.first.has_value()};
+                        .has_first = options.first.has_value()};
   request.set_work(target.engine->kinds, work);
   request.set_options(options, /*self_armed=*/false);
   return schedule(*target.engine, *target.node, request);

@@ -24,7 +24,9 @@ class Deferred {
   [[nodiscard]] bool has_urgent() const { return in_urgent_ || !urgent_.empty(); }
 
   void push(Work work) { usual_.waiting.push_back(std::move(work)); }
-  void push_urgent(absl::AnyInvocable<void()> call) { urgent_.waiting.push_back({std::move(call), 0}); }
+  void push_urgent(absl::AnyInvocable<void()> call) {
+    urgent_.waiting.push_back({std::move(call), 0});
+  }
 
   Work pop() {
     in_urgent_ = !urgent_.empty();

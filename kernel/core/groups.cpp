@@ -32,7 +32,8 @@ std::vector<Pid> tagged(State& state, const ClockNode& clock, std::string_view t
     const ClockNode& own = state.clocks[state.events.clock_of(index)];
     const Time due = state.offers.due_on(own, call->time, clock, Offers::Holds::end_now);
     const bool by_own_time = due == never || due == state.clocks.now(clock);
-    calls.emplace_back(due, by_own_time ? call->time : Time(), call->order, state.events.pid(index));
+    calls.emplace_back(due, by_own_time ? call->time : Time(), call->order,
+                       state.events.pid(index));
   }
   std::ranges::sort(calls);
   std::vector<Pid> pids;

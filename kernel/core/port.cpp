@@ -57,6 +57,11 @@ bool is_live(const Scheduler& world, Pid event) {
   return Engine::of(world).events.find(event) != nullptr;
 }
 
+Pid clock_of(const Scheduler& world, Pid event) {
+  const Engine& engine = Engine::of(world);
+  return engine.clocks[engine.events.clock_of(index_of(event))].pid;
+}
+
 void finish(Event& event) {
   Engine& engine = Engine::of(event);
   if (engine.running.fate != Running::Fate::ended) {

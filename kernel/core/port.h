@@ -45,6 +45,8 @@ struct Facts {
 
 /// Whether an event has not ended. It may be in its last call.
 [[nodiscard]] bool is_live(const Scheduler& world, Pid event);
+/// The clock of an event that has not ended.
+[[nodiscard]] Pid clock_of(const Scheduler& world, Pid event);
 /// Ends the running event now, as having run its course, so that its callback cannot cancel it.
 void finish(Event& event);
 

@@ -26,7 +26,8 @@ absl::Status check_name_and_kind(std::string_view name, const Kind* work, const 
 
 absl::Status check_tags(std::span<const std::string> tags) {
   if (tags.size() > max_tags) {
-    return InvalidArgumentError(cat("there are ", tags.size(), " tags, but the limit is ", max_tags));
+    return InvalidArgumentError(
+        cat("there are ", tags.size(), " tags, but the limit is ", max_tags));
   }
   for (const std::string& tag : tags) {
     if (tag.empty() || tag.size() > max_name_bytes) {

@@ -35,7 +35,8 @@ void TagIndex::for_each_link(const ClockNode& clock, const Visit& visit) const {
 void TagIndex::add(Index event) noexcept {
   if (!built_) return;
   try {
-    for (const NameId tag : events_.tags(events_[event])) link({events_.clock_of(event), tag, event});
+    for (const NameId tag : events_.tags(events_[event]))
+      link({events_.clock_of(event), tag, event});
   } catch (...) {
     drop();
   }
@@ -43,7 +44,8 @@ void TagIndex::add(Index event) noexcept {
 
 void TagIndex::remove(Index event) noexcept {
   if (!built_) return;
-  for (const NameId tag : events_.tags(events_[event])) unlink({events_.clock_of(event), tag, event});
+  for (const NameId tag : events_.tags(events_[event]))
+    unlink({events_.clock_of(event), tag, event});
 }
 
 void TagIndex::detach(const ClockNode& clock) noexcept {

@@ -73,7 +73,8 @@ bool are_possible(const EventImage::Choices& choices, bool continuous) {
     return !text.empty() && text.size() <= max_name_bytes;
   };
   const bool range_is_sound = continuous && is_name(choices.stream) &&
-                              choices.shortest > Time::zero() && choices.longest >= choices.shortest;
+                              choices.shortest > Time::zero() &&
+                              choices.longest >= choices.shortest;
   return choices.if_throws <= IfThrows::carry_on && choices.if_missed <= IfMissed::freeze &&
          !(choices.self_armed && continuous) && choices.put_off_from.value_or(Time()) >= Time() &&
          choices.tags.size() <= max_tags && std::ranges::all_of(choices.tags, is_name) &&

@@ -189,7 +189,8 @@ absl::Status catch_up(const Clock& level, IfMissed if_missed) {
     return absl::FailedPreconditionError("cannot catch up: the clock's rate is zero");
   }
   Time distance{};
-  engine.offers.retime(top, [&](core::Timebase& line, Time now) { distance = line.take_missed(now); });
+  engine.offers.retime(top,
+                       [&](core::Timebase& line, Time now) { distance = line.take_missed(now); });
   set_paused(engine, top, false);
   if (distance > Time::zero()) core::catch_up(engine, top, distance, if_missed);
   return absl::OkStatus();

@@ -28,4 +28,11 @@ inline Rate nearest_rate(absl::uint128 numerator, absl::uint128 denominator) {
   return {best.top, best.bottom};
 }
 
+/// The same, but always valid, and never zero.
+inline Rate nearest_positive_rate(absl::uint128 numerator, absl::uint128 denominator) {
+  const Rate rate = nearest_rate(numerator, denominator);
+  if (!rate.valid()) return Rate::max_term;
+  return rate == 0 ? Rate(1, Rate::max_term) : rate;
+}
+
 }  // namespace orrery::support

@@ -13,8 +13,14 @@ Clock pick_changeable(Program& p) {
   return clock != p.scheduler().root() || p.blunders() ? clock : Clock();
 }
 
-void change_rate(Program& p) {
+Clock pick_to_retime(Program& p) {
   const Clock clock = pick_changeable(p);
+  p.has_changed_paused_clock = p.has_changed_paused_clock || clock.paused();
+  return clock;
+}
+
+void change_rate(Program& p) {
+  const Clock clock = pick_to_retime(p);
   if (!clock) return;
   const Rate rate = p.rate();
   p.note("set_rate", clock, rate, clock.set_rate(rate));
@@ -32,7 +38,7 @@ void resume_clock(Program& p) {
 }
 
 void jump_clock(Program& p) {
-  const Clock clock = pick_changeable(p);
+  const Clock clock = pick_to_retime(p);
   if (!clock) return;
   Time distance = p.dice.one_in(8) ? Time::zero() : p.span(12);
   if (p.blunders()) distance = p.dice.pick({-distance, -distance, never});
@@ -40,7 +46,7 @@ void jump_clock(Program& p) {
 }
 
 void move_clock(Program& p) {
-  const Clock clock = pick_changeable(p);
+  const Clock clock = pick_to_retime(p);
   const Clock parent = p.zone();
   if (!clock || actor_with_clock(p, clock) || !may_drain(p, clock.parent())) return;
   if (is_within(parent, clock) && !p.blunders()) return;

@@ -151,8 +151,9 @@ std::string_view pick_kind(Program& p) {
 void on_event(Program& p, Event& event, int id) {
   const Override running(p.running, Running{event.pid(), std::string(event.name())});
   const Override own(p.own_event, &event);
-  p.called("event", id, event.pid(), event.name(), event.payload(), event.call(), event.elapsed(),
-           event.clock(), event.now(), event.clock().now());
+  p.called("event", id, event.pid(), event.name(), event.payload(), event.call(),
+           p.has_skipped ? never : event.elapsed(), event.clock(), event.now(),
+           event.clock().now());
   while (p.sometimes(4)) {
     use_own_event(p, event);
     p.react();

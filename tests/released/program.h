@@ -190,6 +190,10 @@ struct Program {
   int depth = 0;
   /// While a world is destroyed, in an order that is not promised.
   bool closing = false;
+  /// After a skip, `Event::elapsed` covers the skipped time, which the release left out.
+  bool has_skipped = false;
+  /// A paused clock that is changed keeps the time of its pause, which the release did not save.
+  bool has_changed_paused_clock = false;
   bool in_error_handler = false;
   /// How often the zero-delay limit is reported is not promised.
   bool expecting_limit = false;

@@ -51,6 +51,10 @@ void pass_downtime(Program& p) {
   const Clock clock = p.dice.one_in(2) ? p.scheduler().root() : p.clock();
   const Time downtime = p.blunders() ? p.dice.pick({never, -p.setting.unit}) : p.span(20);
   const bool skip = !p.dice.one_in(3);
+  // The release passed no time on a clock that stands still, and reported success.
+  if (clock.alive() && clock.convert(later(clock.now(), Time(1)), p.scheduler().root()) == never)
+    return;
+  p.has_skipped = p.has_skipped || skip;
   const auto cancelled = elapse(clock, downtime, skip ? IfMissed::skip : IfMissed::run);
   p.note(skip ? "elapse_skip" : "elapse_run", clock, downtime, cancelled, clock.now());
 }

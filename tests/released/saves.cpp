@@ -6,9 +6,9 @@
 namespace orrery::released {
 namespace {
 
-/// Zero in a world with actors, whose saves now also say which are stunned.
+/// Zero where a save now says more, as with actors, of which it also says which are stunned.
 std::uint64_t mark_of(const Program& p, std::string_view bytes) {
-  return p.world->actors ? 0 : hash_of(bytes);
+  return p.world->actors || p.has_skipped || p.has_changed_paused_clock ? 0 : hash_of(bytes);
 }
 
 constexpr std::size_t most_exports_kept = 4;

@@ -64,7 +64,7 @@ class Missing : public WorldTest {
   }
 
  private:
-  /// A call is "time ", or if it is continuous "time#call+missed/elapsed ".
+  /// A call is "time ", or if time has elapsed for it "time#call+missed/elapsed ".
   static void define(Scheduler& each, std::optional<IfMissed> if_missed, std::string& calls) {
     const auto call = [&calls](Event& event) {
       calls += support::cat(event.now() / 1s, event.now() % 1s == 1us ? "+" : "");
@@ -91,7 +91,7 @@ class Missing : public WorldTest {
 };
 
 TEST_F(Missing, AnEndlessEvent) {
-  expect("endless", {"4#2+0/2 6#3+0/2 8#4+0/2 10#5+0/2 12#6+0/2 ", "12#6+0/2 ",
+  expect("endless", {"4#2+0/2 6#3+0/2 8#4+0/2 10#5+0/2 12#6+0/2 ", "12#6+0/10 ",
                      "10#5+3/8 12#6+0/2 ", "11#2+0/2 13#3+0/2 "});
 }
 
@@ -100,7 +100,7 @@ TEST_F(Missing, CallsThatAreLeftOutUseUpACount) {
 }
 
 TEST_F(Missing, ASelfArmedEvent) {
-  expect("self-armed", {"4 6 8 10 12 ", "10+ 12+ ", "10 12 ", "11 13 "});
+  expect("self-armed", {"4 6 8 10 12 ", "10+ 12+ ", "10#1+0/6 12 ", "11 13 "});
 }
 
 TEST_F(Missing, AOneShotEvent) { expect("one-shot", {"4 ", "skipped ", "4 ", "11 "}); }
@@ -153,7 +153,8 @@ class ForgedChoices : public WorldTest, private Section {
 
   static std::string one_event(int position, int self_armed, int if_throws, int if_missed,
                                std::int64_t missed) {
-    return pack(1, 1, position, self_armed, if_throws, std::optional(if_missed), missed);
+    return pack(1, 1, position, self_armed, if_throws, std::optional(if_missed), missed,
+                std::optional<Time>(), std::vector<std::string>(), "", Time(), Time());
   }
 
  private:

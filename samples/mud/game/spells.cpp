@@ -22,7 +22,7 @@ constexpr auto charm_length = 300 * tick;
 
 const orrery::TypedKind<orrery::ActorId> mana_gain("mana");
 /// The caster, and the target as it was typed.
-const orrery::TypedKind<orrery::ActorId, std::string_view> fireball_stage("fireball");
+const orrery::TypedKind<orrery::ActorId, std::string> fireball_stage("fireball");
 const orrery::TypedKind<orrery::ActorId> charm_end("charm");
 
 // Mana
