@@ -112,6 +112,9 @@ class Commands : public Combat<orrery::Scheduler> {
     if (!finished()) scheduler().run();
   }
 
+ protected:
+  orrery::Actors& actors() { return actors_; }
+
  private:
   static void decide(const orrery::Actor& actor) { actor.submit("attack").IgnoreError(); }
 

@@ -24,6 +24,8 @@ std::vector<std::string> find_faults(const Results& results) {
   for (const Route& route : routes) compare(route.workload, route.contender, "baseline");
   for (const Route& route : commands) compare(route.workload, route.contender, "baseline");
   for (const ChangeRow& row : change_rows) compare(row.workload, "owned", "plain");
+  compare("tick", "effect", "kind");
+  compare("command", "beside_effects", "orrery");
   for (const QueueRow& row : queue_rows) {
     for (const char* other : {"std", "boost", "ns3-Map", "ns3-Heap", "ns3-PriorityQueue"}) {
       compare(row.workload, other, "orrery");

@@ -30,6 +30,7 @@ int main(int argc, char** argv) {
 
   bench::add_route_benchmarks(effort);
   bench::add_command_benchmarks(effort);
+  bench::add_effect_benchmarks(effort);
   bench::add_change_benchmarks(effort);
   bench::add_queue_benchmarks(effort);
 #if defined(ORRERY_BENCH_NS3)

@@ -39,6 +39,18 @@ class Measures {
     growth("preview(10), cost among 100,000 queued actors over 100", "preview", 100'000, 100);
   }
 
+  void print_effects() {
+    const auto tick = [&](const char* what, std::int64_t size) {
+      times(what, cell_name("tick", "effect", size), cell_name("tick", "kind", size),
+            "at most 1.5");
+    };
+    tick("An effect's tick over a continuous kind, at 100 actors", 100);
+    tick("The same at 10,000", 10'000);
+    tick("The same at 1,000,000", 1'000'000);
+    times("A command without effects, in a world with them over none",
+          "command/beside_effects/10000", "command/orrery/10000", "1");
+  }
+
   void print_memory() {
     line("Bytes for a pending one-shot event", of("memory/event/1000000", "bytes"), "at most 100");
     line("Bytes for a pending kind with a 24-byte payload", of("memory/kind/1000000", "bytes"),
@@ -106,6 +118,7 @@ void print_measures(const Results& results, std::ostream& out) {
   Measures measures(results, out);
   measures.print_growth();
   measures.print_crowds();
+  measures.print_effects();
   measures.print_memory();
   measures.print_whole_worlds();
   measures.print_runner();

@@ -58,6 +58,7 @@ void add_workload(
 
 void add_route_benchmarks(Effort effort);
 void add_command_benchmarks(Effort effort);
+void add_effect_benchmarks(Effort effort);
 void add_change_benchmarks(Effort effort);
 void add_queue_benchmarks(Effort effort);
 void add_ns3_benchmarks(Effort effort);
