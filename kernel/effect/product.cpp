@@ -16,7 +16,7 @@ struct Leading {
   std::int64_t dropped = 0;
 
   void multiply(std::int64_t factor) {
-    for (bits *= factor; bits >> 96 != 0; bits >>= 1) ++dropped;
+    for (bits *= factor; (bits >> 96) != 0; bits >>= 1) ++dropped;
   }
   [[nodiscard]] absl::uint128 without(std::int64_t count) const {
     return bits >> static_cast<int>(std::min<std::int64_t>(count - dropped, 127));
