@@ -8,8 +8,8 @@ find_package(absl CONFIG REQUIRED)
 
 # All of the game that needs no terminal. The tests link this.
 add_library(roguelike_game STATIC
-  commands.cpp forecast.cpp game.cpp generate.cpp map.cpp monsters.cpp rules.cpp save.cpp
-  scenery.cpp session.cpp sight.cpp view.cpp)
+  commands.cpp forecast.cpp game.cpp generate.cpp levels.cpp map.cpp monsters.cpp rules.cpp save.cpp
+  scenery.cpp session.cpp sight.cpp spells.cpp upgrade.cpp view.cpp)
 orrery_strict(roguelike_game)
 target_include_directories(roguelike_game PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(roguelike_game PUBLIC orrery::orrery PRIVATE absl::str_format)

@@ -4,8 +4,10 @@
 
 #include <absl/strings/str_format.h>
 
+#include "levels.h"
 #include "rules.h"
 #include "sight.h"
+#include "spells.h"
 
 namespace rogue {
 namespace {
@@ -121,17 +123,6 @@ orrery::Command bomb_command(Game& game) {
   return {.recovery = turn, .entry_check = check, .effect = effect};
 }
 
-void change_level(Game& game, std::size_t level, Tile stairs) {
-  Creature& hero = game.state.hero();
-  game.level_clock(hero.level).pause();
-  game.level_clock(level).resume();
-  // The hero's spells come along, since they are beneath the actor.
-  game.hero().move_to(game.level_clock(level));
-  hero.level = level;
-  hero.at = find_tiles(game.state.here().map, stairs).at(0);
-  game.last_blast.reset();
-}
-
 orrery::Command climb_command(Game& game) {
   const auto check = [&state = game.state](const Action&) {
     if (state.underfoot() != Tile::stairs_up) {
@@ -142,7 +133,7 @@ orrery::Command climb_command(Game& game) {
   };
   const auto effect = [&game](Action&) {
     if (game.state.underfoot() == Tile::stairs_down) {
-      game.say("You go down into the dark. Above you, the ruins stand still.");
+      game.say("You go down into the dark.");
       change_level(game, crypt, Tile::stairs_up);
     } else if (game.state.hero().level == crypt) {
       game.say("You climb back to the ruins.");

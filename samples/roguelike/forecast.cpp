@@ -4,6 +4,7 @@
 
 #include "rules.h"
 #include "sight.h"
+#include "spells.h"
 
 namespace rogue {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Coming> forecast(const Game& game, std::size_t most) {
   for (const orrery::Turn& next : game.actors.preview(most, turn, {.only = is_shown})) {
     coming.push_back({What::action, next.actor.id(), next.time - game.world.now()});
   }
-  // A timer goes ahead of the turns at the same instant, as its priority will make it.
+  // A timer goes ahead of the turns at the same instant, as it will when it runs.
   for (const Coming& timer : coming_timers(game, shown)) {
     coming.insert(std::ranges::lower_bound(coming, timer.delay, {}, &Coming::delay), timer);
   }

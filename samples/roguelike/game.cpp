@@ -7,6 +7,8 @@
 #include "monsters.h"
 #include "rules.h"
 #include "sight.h"
+#include "spells.h"
+#include "upgrade.h"
 
 namespace rogue {
 namespace {
@@ -30,9 +32,11 @@ char plan_glyph(const Plan& plan, Point at) {
 Game::Game(std::uint64_t seed)
     // Standard error, the default, would scribble on the screen.
     : world({.on_error = [this](const absl::Status& error) { say(error.ToString()); }}),
-      actors(world, {.on_turn = [this](const orrery::Actor& monster) { think(*this, monster); },
+      actors(world, {.normal_speed = normal_speed,
+                     .on_turn = [this](const orrery::Actor& monster) { think(*this, monster); },
                      .on_wait = [this](const orrery::Actor&) { remember_view(*this); },
                      .idle_for = turn}),
+      effects(actors),
       sky(world.add_clock({.name = "dungeon"}),
           {.name = "sky",
            .calendar = calendar(),
@@ -41,6 +45,8 @@ Game::Game(std::uint64_t seed)
       random(world, seed) {
   define_commands(*this);
   define_timers(*this);
+  define_effects(*this);
+  define_old_kinds(*this);
 }
 
 void Game::start() { start(generate(random["levels"])); }

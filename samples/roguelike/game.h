@@ -4,10 +4,11 @@
 //   └─ dungeon        the turn clock, which the hero holds until a key comes
 //      ├─ sky         the date
 //      ├─ The Ruins   fuses, and the actors who are there
-//      └─ The Crypt   the same; the level that the hero is not on is paused
+//      └─ The Crypt   the same; the level that the hero is not on is paused, and catches up
 #pragma once
 
 #include <orrery/actors.h>
+#include <orrery/effects.h>
 #include <orrery/game_clock.h>
 #include <orrery/random.h>
 #include <orrery/scheduler.h>
@@ -24,7 +25,8 @@
 
 namespace rogue {
 
-/// One action at speed 100. It is also how long a turn takes to watch.
+inline constexpr int normal_speed = 100;
+/// One action at the normal speed. It is also how long a turn takes to watch.
 inline constexpr orrery::Time turn = std::chrono::milliseconds(30);
 
 struct Message {
@@ -66,6 +68,7 @@ struct Game {
   // Last, since their callbacks use what is above.
   orrery::Scheduler world;
   orrery::Actors actors;
+  orrery::Effects effects;
   orrery::GameClock sky;
   orrery::RandomStreams random;
 };

@@ -5,6 +5,10 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <cstddef>
+
+#include "levels.h"
+#include "spells.h"
 
 namespace rogue {
 namespace {
@@ -26,8 +30,13 @@ void wound(Game& game, orrery::ActorId id, int damage) {
   victim.health = std::max(victim.health - damage, 0);
   if (id != hero_id) {
     victim.hunting = true;
-    if (victim.health > 0) return;
-    game.say(absl::StrFormat("The %s dies.", traits(victim.species).name));
+    if (victim.health > 0) {
+      start_mending(game, id);
+      return;
+    }
+    if (victim.level == game.state.hero().level) {
+      game.say(absl::StrFormat("The %s dies.", traits(victim.species).name));
+    }
     remove_monster(game, id);
   } else if (victim.health == 0) {
     game.say("You die.");
@@ -37,31 +46,28 @@ void wound(Game& game, orrery::ActorId id, int damage) {
   }
 }
 
-// A spell is in force for as long as its timer is pending, so there is no flag to keep in step.
-void update_speed(Game& game, orrery::ActorId id) {
-  int speed = traits(game.state.creatures.at(id).species).speed;
-  if (time_left(game, Spell::haste, id)) speed *= 2;
-  if (time_left(game, Spell::slow, id)) speed /= 2;
-  game.actors.find(id).set_speed(speed);
+std::optional<orrery::ActorId> occupant_on(const State& state, std::size_t level, Point at) {
+  for (const auto& [id, creature] : state.creatures) {
+    if (creature.level == level && creature.at == at) return id;
+  }
+  return std::nullopt;
 }
 
-void wear_off(Game& game, const orrery::Event& event) {
-  const orrery::ActorId id = game.actors.owner(event.clock().pid()).id();
-  update_speed(game, id);
-  if (id == hero_id) game.say(absl::StrFormat("The %s wears off.", event.name()));
-}
-
-void explode(Game& game, Point centre) {
-  game.say("The bomb explodes!");
-  game.last_blast = {centre, game.world.now()};
+void explode(Game& game, std::size_t level, Point centre) {
+  if (level == game.state.hero().level) {
+    game.say("The bomb explodes!");
+    game.last_blast = {centre, game.world.now()};
+  } else {
+    game.say(absl::StrFormat("A bomb has gone off in %s.", level_names.at(level)));
+  }
   for (const Point at : disc(centre, blast_radius)) {
-    Tile& tile = game.state.here().map[at];
+    Tile& tile = game.state.levels.at(level).map[at];
     if (is_solid(tile) && inside_rim(at)) tile = Tile::floor;
-    if (const auto victim = occupant(game.state, at)) wound(game, *victim, blast_damage);
+    if (const auto victim = occupant_on(game.state, level, at)) wound(game, *victim, blast_damage);
   }
 }
 
-void dusk(Game& game) {
+void raise_wraith(Game& game) {
   game.say("The sun sets, and a wraith rises in the ruins.");
   std::vector<Point> graves = find_tiles(game.state.levels[ruins].map, Tile::floor);
   for (const auto& [id, creature] : game.state.creatures) {
@@ -72,7 +78,7 @@ void dusk(Game& game) {
   game.spawn(Species::wraith, ruins, graves[grave]);
 }
 
-void dawn(Game& game) {
+void banish_wraith(Game& game) {
   game.say("The sun rises.");
   const auto wraith = std::ranges::find(game.state.creatures, Species::wraith,
                                         [](const auto& entry) { return entry.second.species; });
@@ -84,10 +90,14 @@ void dawn(Game& game) {
 }  // namespace
 
 void define_timers(Game& game) {
-  game.world.define_kind("spell", [&game](orrery::Event& event) { wear_off(game, event); });
-  game.world.define_kind(fuse, [&game](Point at) { explode(game, at); });
-  game.world.define_kind("dusk", [&game] { dusk(game); });
-  game.world.define_kind("dawn", [&game] { dawn(game); });
+  const auto burn_down = [&game](const orrery::Event& event, Point at) {
+    explode(game, event.clock() == game.level_clock(ruins) ? ruins : crypt, at);
+  };
+  game.world.define_kind(fuse, burn_down, {.if_missed = orrery::IfMissed::run});
+  game.world.define_kind("dusk",
+                         [&game] { visit_level(game, ruins, [&game] { raise_wraith(game); }); });
+  game.world.define_kind("dawn",
+                         [&game] { visit_level(game, ruins, [&game] { banish_wraith(game); }); });
 }
 
 void schedule_day_and_night(Game& game) {
@@ -96,11 +106,7 @@ void schedule_day_and_night(Game& game) {
 }
 
 std::optional<orrery::ActorId> occupant(const State& state, Point at) {
-  const std::size_t level = state.hero().level;
-  for (const auto& [id, creature] : state.creatures) {
-    if (creature.level == level && creature.at == at) return id;
-  }
-  return std::nullopt;
+  return occupant_on(state, state.hero().level, at);
 }
 
 void attack(Game& game, orrery::ActorId attacker, orrery::ActorId victim) {
@@ -121,19 +127,7 @@ void end_game(Game& game, Ending ending) {
   game.dungeon().pause();
 }
 
-void cast(Game& game, Spell spell, orrery::ActorId target, orrery::Time duration) {
-  // On timers() and not clock(), or haste would hurry its own end.
-  game.actors.find(target).timers().after(
-      duration, orrery::Kind{"spell"},
-      {.name = name_of(spell), .priority = timer_priority, .if_exists = orrery::IfExists::extend});
-  update_speed(game, target);
-}
-
-std::optional<orrery::Time> time_left(const Game& game, Spell spell, orrery::ActorId target) {
-  return game.world.remaining(game.actors.find(target).timers().find(name_of(spell)));
-}
-
-// The event is all there is to a lit bomb. It is on the level's clock, so it waits with the level.
+// The event is all there is to a lit bomb. It is on the level's clock, so it stays behind.
 void light_bomb(Game& game, Point at) {
   game.level_clock(game.state.hero().level)
       .after(fuse_length, fuse(at), {.priority = timer_priority});

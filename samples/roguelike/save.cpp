@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "upgrade.h"
+
 namespace rogue {
 namespace {
 
@@ -59,6 +61,7 @@ absl::Status load(Game& game, const std::filesystem::path& file) {
   if (!*loaded) return absl::NotFoundError(file.string() + ": No such file");
 
   game.state = std::move(state);
+  upgrade(game);
   game.last_blast.reset();
   game.say("Welcome back.");
   return absl::OkStatus();

@@ -12,6 +12,7 @@
 #include "rules.h"
 #include "scenery.h"
 #include "sight.h"
+#include "spells.h"
 
 namespace rogue {
 namespace {
@@ -119,7 +120,7 @@ void draw_nearby(Screen& screen, const Game& game) {
     const Creature& monster = game.state.creatures.at(id);
     screen.put(at, creature_cell(monster.species));
     screen.write(at + east, absl::StrFormat(" %-8s%4d%6d", traits(monster.species).name,
-                                            monster.health, game.actors.find(id).speed()));
+                                            monster.health, speed_of(game, id)));
   }
 }
 
@@ -129,7 +130,7 @@ void draw_status(Screen& screen, const Game& game) {
   const int full = traits(Species::hero).health;
   Point at = screen.write({0, status_row}, absl::StrFormat("Life %2d/%d", health, full),
                           health * 3 <= full ? danger : Style{Colour::green, Weight::bold});
-  at = screen.write(at, absl::StrFormat("  Speed %d", game.hero().speed()), strong);
+  at = screen.write(at, absl::StrFormat("  Speed %d", speed_of(game, hero_id)), strong);
   for (const Spell spell : {Spell::haste, Spell::slow}) {
     if (const auto left = time_left(game, spell, hero_id)) {
       at = screen.write(at, absl::StrFormat(" (%s %d)", name_of(spell), whole_turns(*left)), magic);

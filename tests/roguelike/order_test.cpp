@@ -6,8 +6,10 @@
 
 #include "forecast.h"
 #include "player.h"
+#include "rules.h"
 #include "save.h"
 #include "scenery.h"
+#include "spells.h"
 
 namespace rogue::test {
 namespace {
@@ -153,13 +155,24 @@ TEST(Save, KeepsTheTurnOrderAndTheDice) {
   }
 }
 
+/// The bomb went off before dusk, so it cannot have harmed the wraith.
+void expect_rubble_and_a_wraith(const Player& player) {
+  const State& state = player.game.state;
+  EXPECT_EQ(state.hero().level, ruins);
+  EXPECT_EQ((state.here().map[{3, 1}]), Tile::floor);
+  EXPECT_TRUE(lit_bombs(player.game).empty());
+  const Creature& newest = state.creatures.rbegin()->second;
+  EXPECT_EQ(newest.species, Species::wraith);
+  EXPECT_EQ(newest.health, 12);
+}
+
 TEST(Save, KeepsAHalfPickedLockAPausedFuseAndTheComingDusk) {
   Player player({"", "#@>#####h#."}, {"", "#<=.....r"});
   player.type("lb>lo");
   ASSERT_THAT(player.screen(), HasSubstr("Lock partly picked"));
   expect_same_future(player, "llo" + std::string(40, '.') + "h<..");
   EXPECT_TRUE(player.game.state.has_orrery);
-  EXPECT_THAT(player.screen(), HasSubstr("The bomb explodes! The wraith dies."));
+  expect_rubble_and_a_wraith(player);
 }
 
 // It was saved where the test above saves.
@@ -169,7 +182,34 @@ TEST(Save, AVersion1SaveCarriesOn) {
   EXPECT_THAT(player.screen(), HasSubstr("Lock partly picked"));
   player.type("llo" + std::string(40, '.') + "h<..");
   EXPECT_TRUE(player.game.state.has_orrery);
-  EXPECT_THAT(player.screen(), HasSubstr("The bomb explodes! The wraith dies."));
+  expect_rubble_and_a_wraith(player);
+}
+
+// In {"", "#@>####r"} above {"", "#<"}, after "lfsb>..": turn 4, with spells kept as named timers.
+// The haste ends at 11. The rat's slow ends at 17.5, and the ruins were left at 2.5.
+TEST(Save, AVersion1SavesSpellsCarryOnAsEffects) {
+  Player player;
+  ASSERT_EQ(load(player.game, FIXTURES "/version-1-spells.save"), absl::OkStatus());
+  EXPECT_THAT(player.screen(), HasSubstr("Speed 200 (haste 7)"));
+  EXPECT_EQ(speed_of(player.game, 1), 50);
+  player.wait(13);
+  EXPECT_EQ(speed_of(player.game, hero_id), 200);
+  player.wait(1);
+  EXPECT_EQ(player.now(), 11 * turn);
+  EXPECT_THAT(player.screen(), HasSubstr("The haste wears off."));
+  EXPECT_EQ(speed_of(player.game, hero_id), 100);
+
+  player.type("<");
+  EXPECT_THAT(player.screen(), HasSubstr("A bomb has gone off in The Ruins."));
+  EXPECT_EQ(time_left(player.game, Spell::slow, 1), 11 * turn / 2);
+  player.wait(6);
+  EXPECT_EQ(speed_of(player.game, 1), 100);
+}
+
+TEST(Save, AnUpgradedSaveIsSavedAgainWhole) {
+  Player player;
+  ASSERT_EQ(load(player.game, FIXTURES "/version-1-spells.save"), absl::OkStatus());
+  expect_same_future(player, "..<" + std::string(20, '.'));
 }
 
 TEST(Save, ABadFileIsExplainedAndChangesNothing) {

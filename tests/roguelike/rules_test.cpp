@@ -2,6 +2,7 @@
 #include "rules.h"
 
 #include "player.h"
+#include "spells.h"
 
 namespace rogue::test {
 namespace {
@@ -33,17 +34,17 @@ TEST(Haste, GivesTwentyActionsInTenTurns) {
   EXPECT_THAT(player.screen(), HasSubstr("Speed 200 (haste 10)"));
   player.wait(18);
   EXPECT_EQ(player.now(), 19 * turn / 2);
-  EXPECT_EQ(player.game.hero().speed(), 200);
+  EXPECT_EQ(speed_of(player.game, hero_id), 200);
   player.wait(1);
   EXPECT_EQ(player.now(), 10 * turn);
-  EXPECT_EQ(player.game.hero().speed(), 100);
+  EXPECT_EQ(speed_of(player.game, hero_id), 100);
   EXPECT_EQ(player.deeds_of(1, {}, 10 * turn), 10);
 }
 
 TEST(Haste, ASecondPotionLengthensItButDoesNotStack) {
   Player player({"", "#@!"});
   player.type("lff");
-  EXPECT_EQ(player.game.hero().speed(), 200);
+  EXPECT_EQ(speed_of(player.game, hero_id), 200);
   EXPECT_EQ(time_left(player.game, Spell::haste, hero_id), 19 * turn);
 }
 
@@ -64,7 +65,17 @@ TEST(Slow, VenomStretchesTheActionThatIsUnderWay) {
   EXPECT_THAT(player.screen(), HasSubstr("Speed 50 (slow 2)"));
   player.type("f");
   EXPECT_EQ(player.now(), 3 * turn);
-  EXPECT_EQ(player.game.hero().speed(), 100);
+  EXPECT_EQ(speed_of(player.game, hero_id), 100);
+}
+
+TEST(Mending, AMonsterRegainsAPointEveryTwentyTurnsFromItsFirstWound) {
+  Player player({"", "#@Z"});
+  player.type("ll");
+  player.game.state.hero().at = {9, 9};
+  player.wait(17);
+  EXPECT_EQ(player.game.state.creatures.at(1).health, 12 - 2 * 3);
+  player.wait(1);
+  EXPECT_EQ(player.game.state.creatures.at(1).health, 12 - 2 * 3 + 1);
 }
 
 TEST(Bomb, BurnsForFourTurnsAndSparesWhoeverIsThreeStepsAway) {
@@ -169,30 +180,6 @@ TEST(Sky, NightHidesTheRuinsAndBringsAWraithUntilDawn) {
   player.wait(1);
   EXPECT_THAT(player.screen(), HasSubstr("Day 2, 06:00, dawn"));
   EXPECT_EQ(player.shown({6, 1}), '.');
-}
-
-TEST(Levels, OnlyTheOneThatTheHeroIsOnRuns) {
-  Player player({"", "#@>#####r"}, {"", "#<#r"});
-  player.type("lb>");
-  player.wait(10);
-  EXPECT_THAT(player.screen(), HasSubstr("The Crypt"));
-  player.type("<");
-  // Away from turn 2 to turn 13. The fuse had three turns left, and the climb has taken one.
-  EXPECT_EQ(player.now(), 14 * turn);
-  EXPECT_EQ(player.deeds_of(1, 2 * turn, 13 * turn), 0);
-  EXPECT_EQ(player.deeds_of(2, {}, 2 * turn), 0);
-  EXPECT_EQ(player.deeds_of(2, 2 * turn, 13 * turn), 11);
-  EXPECT_EQ(player.shown({2, 1}), '@');
-  player.wait(1);
-  EXPECT_EQ(player.health(), 20);
-  player.wait(1);
-  EXPECT_EQ(player.health(), 20 - 12);
-}
-
-TEST(Levels, HasteGoesDownTheStairsWithTheHero) {
-  Player player({"", "#@>"}, {"", "#<"});
-  player.type("lf>.");
-  EXPECT_EQ(time_left(player.game, Spell::haste, hero_id), 17 * turn / 2);
 }
 
 TEST(Ending, TheOrreryCarriedOutWins) {
