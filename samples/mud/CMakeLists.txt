@@ -4,18 +4,24 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 # Everything but main(), so that tests and benchmarks can link it.
 add_library(mud_core STATIC
   game/chase.cpp
+  game/condition.cpp
   game/fighting.cpp
   game/fire.cpp
+  game/fireball.cpp
   game/game.cpp
   game/holidays.cpp
   game/information.cpp
+  game/life.cpp
+  game/mana.cpp
   game/map.cpp
+  game/melee.cpp
   game/moving.cpp
   game/queue.cpp
   game/sky.cpp
   game/spells.cpp
   game/state.cpp
   game/text.cpp
+  game/upgrade.cpp
   game/world.cpp
   net/connection.cpp
   net/server.cpp

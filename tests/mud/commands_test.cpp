@@ -51,7 +51,7 @@ TEST_F(MudCommands, ImmediateCommandsAnswerAtOnce) {
       type(ann, "time"),
       "The current game time is 7:30 AM. The date is currently the 1st of January, Year 1.\n");
   EXPECT_EQ(type(ann, "finger BABS"),
-            "Babs is in the orchard. Speed 9, mana 100, skill 100%, roses 0.\n");
+            "Babs is in the orchard. Life 100. Speed 9, mana 100, skill 100%, roses 0.\n");
   EXPECT_EQ(type(ann, "finger Cy"), "Nobody is called Cy.\n");
   EXPECT_THAT(type(ann, "l"), AllOf(HasSubstr("The Village Square"),
                                     HasSubstr("Bubba and Bob are here.\nExits: east and west.")));
@@ -61,6 +61,23 @@ TEST_F(MudCommands, ImmediateCommandsAnswerAtOnce) {
 
 TEST_F(MudCommands, PlayersCannotUseTheCommandsOfNpcs) {
   EXPECT_EQ(type(ann, "run east"), "There is no command 'run'. Try 'help'.\n");
+}
+
+TEST_F(MudCommands, AnAbbreviationMeansTheFirstCommandThatItFits) {
+  EXPECT_EQ(type(ann, "SL"), "Slap whom?\n");
+  EXPECT_EQ(type(ann, "sa hi"), "You say, \"hi\"\n");
+  EXPECT_EQ(type(ann, "s"), "There is no way south in the square.\n");
+  EXPECT_EQ(type(ann, "k"), "Kill whom?\n");
+  EXPECT_EQ(type(ann, "a"), "Nothing affects you.\n");
+  EXPECT_EQ(type(ann, "slapp"), "There is no command 'slapp'. Try 'help'.\n");
+  type(ann, "f");
+  EXPECT_EQ(type(ann, "can fire"), "Cancelled 1: fireball.\n");
+}
+
+TEST_F(MudCommands, QuitMustBeTypedInFull) {
+  EXPECT_EQ(type(ann, "q"), "Your queue is empty.\n");
+  EXPECT_EQ(type(ann, "qui"), "There is no command 'qui'. Try 'help'.\n");
+  EXPECT_FALSE(closed(ann));
 }
 
 TEST_F(MudCommands, ACrowdIsCutShort) {

@@ -40,6 +40,13 @@ class Playing(MudTest):
         ann.send(b"charge bob\nslap bob\neast\n")
         bob.expect(rb"(?s)Ann charges into you.*Ann slaps you.*Ann walks east")
 
+    def test_a_prompt_follows_a_line_and_a_wound(self):
+        self.start()
+        ann, bob = self.join(b"Ann"), self.join(b"Bob")
+        ann.ask(b"k bob", rb"You hit Bob")
+        bob.expect(rb"Ann hits you.\r\n<life 90, mana 100, ready>\r\n")
+        bob.ask(b"hast", rb"<life \d+, mana 100, busy 0.5 s>\r\n")
+
     def test_a_client_that_has_finished_sending_gets_its_answers(self):
         self.start()
         ann = self.connect()

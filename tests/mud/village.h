@@ -58,6 +58,15 @@ class Village : private Output {
     return read(id);
   }
 
+  /// Prompts are kept off the screen. This returns those that have come, and forgets them.
+  std::string prompts(ConnectionId id) { return std::exchange(prompts_[id], {}); }
+  /// The one that an empty line brings.
+  std::string prompt(ConnectionId id) {
+    prompts(id);
+    game_.receive(id, "");
+    return prompts(id);
+  }
+
   void wait(orrery::Deadline duration) { scheduler_.run_for(duration); }
 
   /// The milliseconds until `text` shows, or -1 if it does not in an hour. Clears the screen.
@@ -72,11 +81,16 @@ class Village : private Output {
  private:
   void send(ConnectionId id, std::string_view text) override {
     EXPECT_FALSE(closed(id)) << text;
-    screens_[id].append(text).push_back('\n');
+    if (text.starts_with("<life ")) {
+      prompts_[id].append(text);
+    } else {
+      screens_[id].append(text).push_back('\n');
+    }
   }
   void close(ConnectionId id) override { closed_.insert(id); }
 
   std::map<ConnectionId, std::string> screens_;
+  std::map<ConnectionId, std::string> prompts_;
   std::set<ConnectionId> closed_;
   std::uint64_t connections_ = 0;
   absl::Status load_status_;

@@ -139,6 +139,61 @@ TEST(MudSave, AVersion1SaveCarriesOn) {
   EXPECT_EQ(loaded.ms_until(ann, "You walk east."), 500 + 300);
 }
 
+// At 0.5 s Ann hasted herself and Bob slowed Bubba, and at 1 s Bob slowed Ann. It was saved at
+// 2.2 s, when Cy's fireball was 0.4 s from Bob.
+std::string version_1_spells() {
+  return orrery::read_file(FIXTURES "/version-1-spells.save").value();
+}
+
+TEST(MudSave, AVersion1SavesHasteAndSlowCarryOnAsEffects) {
+  Village upgraded(version_1_spells());
+  ASSERT_EQ(upgraded.load_status(), absl::OkStatus());
+  Village saved_again(upgraded.save());
+  for (Village* village : {&upgraded, &saved_again}) {
+    village->wait(10s);
+    const ConnectionId ann = village->join("Ann");
+    EXPECT_EQ(village->type(ann, "affects"),
+              "You are affected by:\n  haste, 28.3 s left\n  slow, 28.8 s left\n");
+    EXPECT_THAT(village->type(ann, "finger"), HasSubstr("Life 100. Speed 10,"));
+    village->wait(18'299ms);
+    EXPECT_THAT(village->type(ann, "finger bubba"), HasSubstr("Speed 4,"));
+    village->wait(1ms);
+    EXPECT_THAT(village->type(ann, "finger bubba"), HasSubstr("Speed 8,"));
+    EXPECT_EQ(village->ms_until(ann, "The haste spell wears off."), 10'000);
+    EXPECT_THAT(village->type(ann, "finger"), HasSubstr("Speed 5,"));
+    EXPECT_EQ(village->ms_until(ann, "The slow spell wears off."), 500);
+    EXPECT_THAT(village->type(ann, "finger"), HasSubstr("Speed 10,"));
+  }
+}
+
+TEST(MudSave, AVersion1SavesFireballLandsOnce) {
+  Village loaded(version_1_spells());
+  const ConnectionId bob = loaded.join("Bob");
+  EXPECT_EQ(loaded.ms_until(bob, "Cy's fireball bursts!\nThe blast takes your eyebrows off."), 400);
+  loaded.join("Cy");
+  EXPECT_THAT(loaded.watch(bob, 5s), Not(HasSubstr("bursts")));
+}
+
+TEST(MudSave, AFightGoesOnWithItsPoisonCooldownsAndFireball) {
+  Village original;
+  const ConnectionId before = original.join("Ann");
+  for (const char* line : {"kill bubba", "poison bubba", "poison", "fireball bubba"}) {
+    original.type(before, line);
+  }
+  ASSERT_EQ(original.ms_until(before, "You hurl"), 3000);
+  original.watch(before, 100ms);
+
+  Village loaded(original.save());
+  ASSERT_EQ(loaded.load_status(), absl::OkStatus());
+  const ConnectionId after = loaded.join("Ann");
+  for (const char* line : {"affects", "queue", "finger", "finger bubba"}) {
+    EXPECT_EQ(loaded.type(after, line), original.type(before, line));
+  }
+  const std::string future = original.watch(before, 1min);
+  EXPECT_THAT(future, HasSubstr("Bubba reels"));
+  EXPECT_EQ(loaded.watch(after, 1min), future);
+}
+
 TEST(MudSave, DataThatIsNotTheGamesIsRefused) {
   const Village village;
   const auto error = [&](const std::string& data) {
@@ -146,6 +201,7 @@ TEST(MudSave, DataThatIsNotTheGamesIsRefused) {
   };
   EXPECT_THAT(error("another game"), HasSubstr("not saved by this version"));
   EXPECT_THAT(error(encode({.characters = {{.skill = 0}}})), HasSubstr("character 0"));
+  EXPECT_THAT(error(encode({.characters = {{.life = -1}}})), HasSubstr("character 0"));
   EXPECT_THAT(error(encode({}) + "x"), Not(HasSubstr("OK")));
 }
 

@@ -14,11 +14,39 @@ namespace mud {
 // moving.cpp
 void define_moving(World& world);
 
+// life.cpp
+void define_life(World& world);
+/// Does nothing to someone who is out cold.
+void wound(World& world, Character& victim, int damage);
+
 // fighting.cpp
 void define_fighting(World& world);
+/// Whether the action names someone else in the room.
+[[nodiscard]] absl::Status check_victim(World& world, const orrery::Action& action);
+/// Only for straight after that check has passed, as in an effect.
+[[nodiscard]] Character& victim_of(World& world, const orrery::Action& action);
+
+// melee.cpp
+void define_melee(World& world);
+
+// mana.cpp
+void define_mana(World& world);
+[[nodiscard]] absl::Status check_mana(const Character& caster, int cost);
+void spend_mana(World& world, Character& caster, int cost);
+
+// fireball.cpp
+void define_fireball(World& world);
+/// It bursts in the caster's room after `delay`, and hits the target if they are there then.
+void launch_fireball(World& world, Character& caster, std::string_view target, orrery::Time delay);
 
 // spells.cpp
 void define_spells(World& world);
+
+// condition.cpp
+void define_condition(World& world);
+void show_prompt(World& world, const Character& who);
+/// Shows one prompt when the current event is over, however often it is asked for.
+void prompt_soon(World& world, Character& who);
 
 // fire.cpp
 void define_fire(World& world);
@@ -50,5 +78,10 @@ void define_holidays(World& world);
 void start_holidays(World& world);
 /// Gives a player this year's gift, if today is the day and they have not had it.
 void offer_gift(World& world, Character& who);
+
+// upgrade.cpp
+/// Without these, a version 1 save could be refused.
+void define_old_kinds(World& world);
+void upgrade_from_version_1(World& world);
 
 }  // namespace mud

@@ -7,6 +7,30 @@
 namespace mud {
 namespace {
 
+constexpr int slap_damage = 1;
+constexpr int charge_damage = 5;
+
+void slap(World& world, const Character& attacker, Character& victim) {
+  world.tell(attacker, absl::StrFormat("You slap %s.", victim.name));
+  world.tell(victim, absl::StrFormat("%s slaps you. It stings.", attacker.name));
+  world.tell_room(attacker.room, absl::StrFormat("%s slaps %s.", attacker.name, victim.name),
+                  {&attacker, &victim});
+  wound(world, victim, slap_damage);
+}
+
+void bowl_over(World& world, const Character& attacker, Character& victim) {
+  world.tell(attacker, absl::StrFormat("You charge into %s, who goes flying.", victim.name));
+  world.tell(victim, absl::StrFormat("%s charges into you. You go flying.", attacker.name));
+  world.tell_room(
+      attacker.room,
+      absl::StrFormat("%s charges into %s, who goes flying.", attacker.name, victim.name),
+      {&attacker, &victim});
+  world.actor(victim).stun(10 * tick);
+  wound(world, victim, charge_damage);
+}
+
+}  // namespace
+
 absl::Status check_victim(World& world, const orrery::Action& action) {
   if (action.args().empty()) return refusal(absl::StrFormat("%s whom?", action.name()));
   Character& attacker = world.doer(action);
@@ -15,29 +39,9 @@ absl::Status check_victim(World& world, const orrery::Action& action) {
   return victim.status();
 }
 
-/// For an effect, which runs only straight after its check has passed.
 Character& victim_of(World& world, const orrery::Action& action) {
   return *world.find_near(world.doer(action), action.args()).value();
 }
-
-void slap(World& world, const Character& attacker, const Character& victim) {
-  world.tell(attacker, absl::StrFormat("You slap %s.", victim.name));
-  world.tell(victim, absl::StrFormat("%s slaps you. It stings.", attacker.name));
-  world.tell_room(attacker.room, absl::StrFormat("%s slaps %s.", attacker.name, victim.name),
-                  {&attacker, &victim});
-}
-
-void bowl_over(World& world, const Character& attacker, const Character& victim) {
-  world.tell(attacker, absl::StrFormat("You charge into %s, who goes flying.", victim.name));
-  world.tell(victim, absl::StrFormat("%s charges into you. You go flying.", attacker.name));
-  world.tell_room(
-      attacker.room,
-      absl::StrFormat("%s charges into %s, who goes flying.", attacker.name, victim.name),
-      {&attacker, &victim});
-  world.actor(victim).stun(10 * tick);
-}
-
-}  // namespace
 
 void define_fighting(World& world) {
   const auto in_reach = [&world](const orrery::Action& action) {

@@ -27,19 +27,27 @@ bool is_well_formed(const std::string& name) {
 
 Game::Game(orrery::Scheduler& scheduler, Output& output, const GameOptions& options)
     : output_(output), world_(scheduler, output, options) {
+  // An abbreviation means the first command that it fits, so the order matters.
   define_moving(world_);
   define_fighting(world_);
+  define_melee(world_);
+  define_fireball(world_);
   define_spells(world_);
   define_queue(world_);
   define_information(world_);
+  define_condition(world_);
+  define_life(world_);
+  define_mana(world_);
   define_fire(world_);
   define_chase(world_);
   define_sky(world_);
   define_holidays(world_);
-  world_.define_immediate({.name = "quit", .help = "Leave. Your queue waits for your return."},
-                          [this](World&, Character& who, std::string_view) {
-                            if (who.connection) say_goodbye(*who.connection, farewell);
-                          });
+  define_old_kinds(world_);
+  world_.define_immediate(
+      {.name = "quit", .help = "Leave. Your queue waits for your return.", .in_full = true},
+      [this](World&, Character& who, std::string_view) {
+        if (who.connection) say_goodbye(*who.connection, farewell);
+      });
 }
 
 void Game::create() {
@@ -50,15 +58,19 @@ void Game::create() {
 }
 
 absl::Status Game::load(std::string_view snapshot) {
-  const auto accept = [this](std::string_view data) {
-    absl::StatusOr<State> state = decode(data);
-    if (!state.ok()) return state.status();
-    world_.state = *std::move(state);
+  Format format = Format::version_2;
+  const auto accept = [this, &format](std::string_view data) {
+    absl::StatusOr<Decoded> decoded = decode(data);
+    if (!decoded.ok()) return decoded.status();
+    world_.state = std::move(decoded->state);
+    format = decoded->format;
     return absl::OkStatus();
   };
   absl::Status status = orrery::load(world_.scheduler, snapshot, {.accept_data = accept}).status();
-  if (status.ok()) populate();
-  return status;
+  if (!status.ok()) return status;
+  if (format == Format::version_1) upgrade_from_version_1(world_);
+  populate();
+  return absl::OkStatus();
 }
 
 // An autosave catches players with their time running, but they are not connected now.
@@ -89,6 +101,7 @@ void Game::receive(ConnectionId id, std::string_view line) {
   if (session == sessions_.end()) return;
   if (const Character* const who = session->second.character) {
     submit_line(world_, *who, line);
+    show_prompt(world_, *who);
   } else {
     take_name(id, line);
   }
@@ -147,9 +160,10 @@ void Game::log_in(ConnectionId id, const std::string& name) {
   show_room(world_, who);
   if (!world_.actor(who).queue().empty()) show_queue(world_, who);
   offer_gift(world_, who);
+  show_prompt(world_, who);
 }
 
-// All of an actor is beneath `timers()`, so one pause holds its queue, its spells and its mana.
+// All of an actor is beneath `timers()`, so one pause holds its queue, effects and cooldowns.
 void Game::log_out(Character& who) {
   world_.actor(who).timers().pause();
   world_.vanish(who);

@@ -10,6 +10,13 @@
 namespace mud {
 namespace {
 
+/// With its effects counted.
+double speed_of(const orrery::Actor& actor) {
+  const orrery::Rate rate = actor.clock().rate();
+  return static_cast<double>(normal_speed * rate.numerator()) /
+         static_cast<double>(rate.denominator());
+}
+
 void finger(World& world, Character& asker, std::string_view name) {
   const Character* const who = name.empty() || lower_case(name) == "me" ? &asker : world.find(name);
   if (who == nullptr) {
@@ -17,10 +24,10 @@ void finger(World& world, Character& asker, std::string_view name) {
     return;
   }
   const bool away = who->player && !who->connection;
-  world.tell(asker,
-             absl::StrFormat("%s %s %s. Speed %d, mana %d, skill %d%%, roses %d.", who->name,
-                             away ? "is away, and was last seen" : "is", room(who->room).where,
-                             world.actor(*who).speed(), who->mana, who->skill, who->roses));
+  world.tell(asker, absl::StrFormat("%s %s %s. Life %d. Speed %g, mana %d, skill %d%%, roses %d.",
+                                    who->name, away ? "is away, and was last seen" : "is",
+                                    room(who->room).where, who->life, speed_of(world.actor(*who)),
+                                    who->mana, who->skill, who->roses));
 }
 
 void list_players(World& world, Character& asker, std::string_view /*arguments*/) {
@@ -50,6 +57,7 @@ void say(World& world, Character& speaker, std::string_view words) {
 
 void help(World& world, Character& asker, std::string_view /*arguments*/) {
   world.tell(asker, "Deeds take time, and wait their turn in your queue. The rest happen at once.");
+  world.tell(asker, "The first letters of a command will do, except for quit.");
   for (const Verb& verb : world.verbs()) {
     const std::string form =
         verb.alias.empty() ? absl::StrFormat("%s %s", verb.name, verb.arguments)

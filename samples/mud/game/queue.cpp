@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_format.h>
 
-#include <chrono>
 #include <cstddef>
 #include <vector>
 
@@ -48,8 +47,8 @@ void submit_line(World& world, const Character& who, std::string_view line) {
   if (!queued.ok()) {
     world.tell(who, sentence(std::string(queued.status().message())));
   } else if (*queued) {
-    const orrery::QueueEntry entry = actor.queue().back();
-    if (entry.state == orrery::CommandState::waiting) {
+    for (const orrery::QueueEntry& entry : actor.queue()) {
+      if (entry.pid != *queued || entry.state != orrery::CommandState::waiting) continue;
       world.tell(who, absl::StrFormat("Queued as %d: %s.", entry.number, as_typed(entry)));
     }
   }
@@ -59,10 +58,12 @@ void show_queue(World& world, const Character& who) {
   const std::vector<orrery::QueueEntry> queue = world.actor(who).queue();
   world.tell(who, queue.empty() ? "Your queue is empty." : "Your queue:");
   for (const orrery::QueueEntry& entry : queue) {
-    const std::chrono::duration<double> left = entry.finish - world.scheduler.now();
+    const std::string left = entry.finish == orrery::never
+                                 ? "held up"
+                                 : in_seconds(entry.finish - world.scheduler.now()) + " to go";
     const bool begun = entry.state == orrery::CommandState::in_progress;
-    world.tell(who, absl::StrFormat("%4d  %-20s %s, %.1f s to go", entry.number, as_typed(entry),
-                                    begun ? "under way" : "waiting", left.count()));
+    world.tell(who, absl::StrFormat("%4d  %-20s %s, %s", entry.number, as_typed(entry),
+                                    begun ? "under way" : "waiting", left));
   }
 }
 

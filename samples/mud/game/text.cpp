@@ -4,6 +4,7 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <chrono>
 
 namespace mud {
 
@@ -30,6 +31,10 @@ std::string capitalised(std::string_view text) {
 std::string sentence(std::string_view text) {
   const bool ended = text.ends_with('.') || text.ends_with('?') || text.ends_with('!');
   return capitalised(text) + (ended ? "" : ".");
+}
+
+std::string in_seconds(orrery::Time time) {
+  return absl::StrFormat("%.1f s", std::chrono::duration<double>(time).count());
 }
 
 std::string listed(std::span<const std::string_view> items) {

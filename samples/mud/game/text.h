@@ -1,5 +1,7 @@
 #pragma once
 
+#include <orrery/time.h>
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +25,9 @@ struct Words {
 
 /// Capitalised, and with a full stop unless it has an ending of its own.
 [[nodiscard]] std::string sentence(std::string_view text);
+
+/// As "2.5 s".
+[[nodiscard]] std::string in_seconds(orrery::Time time);
 
 /// As "Ann, Bob and Cy". A crowd is cut short, as in "Ann, Bob and 900 others".
 [[nodiscard]] std::string listed(std::span<const std::string_view> items);

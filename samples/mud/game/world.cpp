@@ -16,11 +16,19 @@ World::World(orrery::Scheduler& its_scheduler, Output& output, const GameOptions
                          .queue_cap = max_queued_commands,
                          .on_turn = [this](const orrery::Actor& npc) { take_turn(*this, npc); },
                          .idle_for = 10 * tick}),
+      effects(actors),
       time(scheduler.root(), {.start = options.start}),
       random(scheduler, options.seed),
       output_(output) {}
 
 void World::define(const Verb& verb, orrery::Command command) {
+  if (!command.immediate) {
+    command.on_end = [this](const orrery::Action& action, orrery::Outcome outcome,
+                            const absl::Status&) {
+      // Whatever cancels a command shows a prompt of its own.
+      if (outcome != orrery::Outcome::cancelled) prompt_soon(*this, doer(action));
+    };
+  }
   if (actors.define(verb.name, std::move(command))) verbs_.push_back(verb);
 }
 
@@ -37,7 +45,19 @@ const Verb* World::find_verb(std::string_view word) const {
   for (const Verb& verb : verbs_) {
     if (verb.name == wanted || verb.alias == wanted) return &verb;
   }
+  for (const Verb& verb : verbs_) {
+    if (!verb.in_full && verb.name.starts_with(wanted)) return &verb;
+  }
   return nullptr;
+}
+
+void World::define_cooldown(std::string_view name, const orrery::Cooldown& cooldown) {
+  if (effects.define_cooldown(name, cooldown)) cooldowns_.push_back(name);
+}
+
+void World::afflict(const Character& who, std::string_view effect,
+                    const orrery::ApplyOptions& options) {
+  scheduler.report(effects.apply(actor(who), effect, options).status());
 }
 
 Character& World::add(Character character, orrery::Control control) {

@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 #include <orrery/actors.h>
 #include <orrery/bytes.h>
+#include <orrery/effects.h>
 #include <orrery/game_clock.h>
 #include <orrery/random.h>
 #include <orrery/scheduler.h>
@@ -32,6 +33,14 @@ struct Verb {
   std::string_view alias{};
   std::string_view arguments{};
   std::string_view help{};
+  /// It cannot be abbreviated, since a slip would cost too much.
+  bool in_full = false;
+};
+
+/// The two texts of `World::narrate`.
+struct Narration {
+  std::string_view subject_sees;
+  std::string_view others_see;
 };
 
 /// What every part of the game works with: Orrery's objects, who is where, and how to tell them
@@ -42,18 +51,24 @@ class World {
 
   orrery::Scheduler& scheduler;
   orrery::Actors actors;
+  orrery::Effects effects;
   orrery::GameClock time;
   orrery::RandomStreams random;
   State state;
 
   /// Defines a command that players can type. One given straight to `actors` is for NPCs only.
+  /// Its `on_end` is taken, to show the prompt.
   void define(const Verb& verb, orrery::Command command);
   /// The same for a command that takes no time and passes the queue.
   using Immediate = std::function<void(World&, Character& doer, std::string_view arguments)>;
   void define_immediate(const Verb& verb, Immediate effect);
-  /// By name or alias, in any letter case. Null if there is none.
+  /// By name or alias, or else the first whose name begins so, in any letter case. Null if there is
+  /// none.
   [[nodiscard]] const Verb* find_verb(std::string_view word) const;
   [[nodiscard]] const std::vector<Verb>& verbs() const { return verbs_; }
+  /// Defines a cooldown that `affects` lists. The name is not copied.
+  void define_cooldown(std::string_view name, const orrery::Cooldown& cooldown);
+  [[nodiscard]] const std::vector<std::string_view>& cooldowns() const { return cooldowns_; }
 
   /// Gives the character its id and its actor. Nobody sees it until it `appear`s.
   Character& add(Character character, orrery::Control control);
@@ -61,6 +76,12 @@ class World {
   [[nodiscard]] Character& doer(const orrery::Action& action) {
     return character(action.actor().id());
   }
+  [[nodiscard]] Character& bearer(const orrery::ActiveEffect& effect) {
+    return character(effect.actor.id());
+  }
+  /// Applies an effect that nobody is immune to.
+  void afflict(const Character& who, std::string_view effect,
+               const orrery::ApplyOptions& options = {});
   [[nodiscard]] orrery::Actor actor(const Character& who) const { return actors.find(who.id); }
   /// In any letter case, present or not. Null if there is none.
   [[nodiscard]] Character* find(std::string_view name);
@@ -86,6 +107,7 @@ class World {
  private:
   Output& output_;
   std::vector<Verb> verbs_;
+  std::vector<std::string_view> cooldowns_;
   std::array<std::vector<Character*>, room_count> occupants_;
 };
 
