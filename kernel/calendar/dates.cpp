@@ -12,6 +12,13 @@ std::int64_t second_at(absl::Time instant) {
   return absl::ToUnixSeconds(instant) + Dates::second_of_1970;
 }
 
+bool comes_each_hour(const When& when) {
+  if (const Every* const every = std::get_if<Every>(&when)) return *every <= Every::hour;
+  const DatePattern* const pattern = std::get_if<DatePattern>(&when);
+  if (pattern == nullptr || pattern->every_days) return false;
+  return pattern->every_hours ? pattern->every_hours == 1 : pattern->minute && !pattern->hour;
+}
+
 }  // namespace
 
 std::int64_t Dates::offset_at(std::int64_t second) const {
@@ -48,14 +55,7 @@ std::optional<std::int64_t> Dates::next_in_each_hour(const When& when, std::int6
 
 std::optional<std::int64_t> Dates::next(const When& when, std::int64_t after) const {
   if (!zone_) return next_local(when, after);
-  const Every* const every = std::get_if<Every>(&when);
-  const DatePattern* const pattern = std::get_if<DatePattern>(&when);
-  if ((every != nullptr && *every <= Every::hour) ||
-      (pattern != nullptr &&
-       (pattern->every_hours ? pattern->every_hours == 1
-                             : pattern->minute && !pattern->hour && !pattern->every_days))) {
-    return next_in_each_hour(when, after);
-  }
+  if (comes_each_hour(when)) return next_in_each_hour(when, after);
   // A time of day comes once: at its first passing, or if it is left out, at the end of the gap.
   std::optional<std::int64_t> local = after + offset_at(after);
   while ((local = next_local(when, *local))) {
@@ -99,8 +99,17 @@ std::int64_t Dates::interval(const When& when) const {
 }
 
 std::int64_t Dates::count(const When& when, std::int64_t first, std::int64_t last) const {
-  // To the nearest, since a change of a zone's offset stretches one interval.
-  if (const std::int64_t step = interval(when); step > 0) return (last - first + step / 2) / step;
+  if (const std::int64_t step = interval(when); step > 0) {
+    // To the nearest, since a zone's offset can change by part of an hour.
+    if (!zone_ || comes_each_hour(when)) return (last - first + step / 2) / step;
+    // These are even in local time. Either end may have been put off to the end of a gap, so it
+    // goes by the matches that follow them.
+    const auto following = [&](std::int64_t second) {
+      const std::int64_t local = second + offset_at(second);
+      return next_local(when, local).value_or(local + step);
+    };
+    return (following(last) - following(first)) / step;
+  }
   std::int64_t matches = 0;
   for (; first < last; ++matches) first = next(when, first).value_or(last);
   return matches;

@@ -191,6 +191,8 @@ void Timetable::fire(Event& event, absl::FunctionRef<void(Schedule&, const Date&
     return;
   }
   if (is_put_off_as_early(event)) return;
+  // The game has not waited for the comparison, and the next date follows from this one.
+  behind_ = false;
   // Arming comes first, so that the callback can cancel or move the event like any other.
   Schedule& schedule = found->second;
   if (schedule.recurs()) event.scheduler().reschedule_at(pid, next_due(schedule.when));

@@ -99,6 +99,9 @@ class Timetable final : public Section,
   [[nodiscard]] bool keeps_own_time(Pid /*clock*/) const override {
     return dates_.zone().has_value();
   }
+  [[nodiscard]] Time furthest(Pid /*clock*/) const override {
+    return dates_.zone() ? real_reading() : never;
+  }
 
  private:
   using Scheduling = absl::FunctionRef<Pid(Time due, const EventOptions& options)>;

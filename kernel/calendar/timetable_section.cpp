@@ -113,6 +113,7 @@ void Timetable::restore(Saved saved, const PidMap& pid_of) {
   Scheduler& world = *root_.scheduler();
   use(world.find_clock(pid_of(saved.clock)));
   origin_ = saved.origin;
+  behind_ = false;
   const bool edited = saved.details != hash_details(dates_);
   for (auto& [saved_pid, schedule] : saved.schedules) {
     const Pid pid = pid_of(saved_pid);
