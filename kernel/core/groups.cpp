@@ -54,9 +54,9 @@ std::size_t cancel_tagged(State& state, const ClockNode& clock, std::string_view
 
 std::size_t delay_tagged(State& state, const ClockNode& clock, std::string_view tag, Time duration,
                          Reach reach) {
-  if (duration <= Time::zero()) return 0;
-  std::size_t count = 0;
-  for (const Pid pid : tagged(state, clock, tag, reach)) {
+  const std::vector<Pid> pids = tagged(state, clock, tag, reach);
+  if (duration <= Time::zero()) return pids.size();
+  for (const Pid pid : pids) {
     const Slot& slot = state.events[index_of(pid)];
     // One that is running and has yet to arm itself has no time to put off.
     if (!state.running.leaves_queued(slot) && slot.traits.self_armed()) continue;
@@ -66,9 +66,8 @@ std::size_t delay_tagged(State& state, const ClockNode& clock, std::string_view 
     if (span > Time::zero()) {
       reschedule(state, pid, later(std::max(due, state.clocks.now(own)), span), Counted::from_zero);
     }
-    ++count;
   }
-  return count;
+  return pids.size();
 }
 
 }  // namespace orrery::core
