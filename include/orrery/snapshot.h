@@ -84,7 +84,8 @@ ORRERY_API absl::StatusOr<Loaded> import_clock(const Clock& parent, std::string_
 /// themselves, nor by their kind.
 ///
 /// The missed calls run in this call. From a callback or hook they run as soon as that is over,
-/// before any deferred work, and what it has meanwhile put on the level takes no part.
+/// before any deferred work. What it has meanwhile put on the level takes no part, nor does its own
+/// actor or clock if it has moved that there.
 ORRERY_API absl::Status catch_up(const Clock& level, IfMissed if_missed = IfMissed::run);
 
 /// As `catch_up`, for a given `downtime` of root time, on any clock, which stays paused or held if

@@ -3,28 +3,37 @@
 #include <absl/cleanup/cleanup.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "core/clock_changes.h"
 #include "core/missed.h"
+#include "core/newcomers.h"
 #include "core/run.h"
 
 namespace orrery::core {
 
 namespace {
 
+/// Deeper ones wait their turn, so that missed calls which ask for more cannot overflow the stack.
+constexpr std::size_t most_nested = 16;
+
 class CatchUp {
  public:
   CatchUp(Engine& engine, const ClockNode& top, Time distance, IfMissed usual)
-      : engine_(engine), top_(top.pid), distance_(distance), usual_(usual) {
-    note_clocks(top);
-    std::ranges::sort(clocks_);
-  }
+      : engine_(engine),
+        top_(top.pid),
+        distance_(distance),
+        usual_(usual),
+        newcomers_(engine, top) {}
 
-  std::vector<EventInfo> run() && {
+  void find_newcomers() { newcomers_.find(); }
+
+  void run() {
     ClockNode* const top = engine_.clocks.find(top_);
-    if (top == nullptr) return {};
-    end_ = std::min(later(engine_.clocks.exact(*top), distance_), never - Time(1));
+    if (top == nullptr) return;
+    const Time start = engine_.clocks.exact(*top);
+    end_ = std::clamp(missed::furthest(engine_, *top), start, end_after(start, distance_));
     {
       engine_.holds.begin_stepping(*top);
       const absl::Cleanup stepped = [this] { engine_.holds.end_stepping(); };
@@ -36,15 +45,22 @@ class CatchUp {
     if (engine_.clocks.find(top_) != nullptr && top_ != root_pid) {
       engine_.tell(Change::What::jumped, top_);
     }
-    for (const Pid pid : awaiting_input_) {
+    for (const auto& [pid, order] : parked_) {
       const Slot* const slot = engine_.events.find(pid);
-      if (slot == nullptr || slot->due != never) continue;
+      if (slot == nullptr || slot->order != order) continue;
       missed::move(engine_, index_of(pid), engine_.clocks.exact(clock_of(index_of(pid))));
     }
-    return skipped_.cancel(/*always_ask=*/false);
+    cancelled_ = skipped_.cancel(/*always_ask=*/false);
   }
 
+  [[nodiscard]] std::vector<EventInfo> take_cancelled() { return std::move(cancelled_); }
+
  private:
+  /// An event that is due `never` must not run.
+  static Time end_after(Time time, Time distance) {
+    return std::max(time, std::min(later(time, distance), never - Time(1)));
+  }
+
   [[nodiscard]] const ClockNode& clock_of(Index event) const {
     return engine_.clocks[engine_.events.clock_of(event)];
   }
@@ -60,15 +76,6 @@ class CatchUp {
            missed::rules_for(engine_, event).needs_input(engine_.events.pid(event));
   }
 
-  void note_clocks(const ClockNode& clock) {
-    engine_.clocks.for_each_child(clock, [this](const ClockNode& child) {
-      clocks_.push_back(child.pid);
-      note_clocks(child);
-    });
-  }
-
-  // What the callback that asked has put here since then belongs to the present, as the player who
-  // has just come down the stairs does.
   void leave_out_newcomers_and_frozen(const ClockNode& clock, Time end) {
     const Time start = engine_.clocks.exact(clock);
     std::vector<Entry> frozen;
@@ -76,21 +83,21 @@ class CatchUp {
       if (entry.time == never || engine_.holds.held_by(engine_.events[entry.target]) != nullptr) {
         return;
       }
-      if (!old_events_.has_issued(entry.order) ||
+      if (newcomers_.has(engine_.events.pid(entry.target)) ||
           missed::policy_of(engine_, entry.target, usual_) == IfMissed::freeze) {
         frozen.push_back(entry);
       }
     });
-    // In firing order, so that they keep their ties.
+    // In firing order, so that what observers are told does not depend on the queue's insides.
     std::ranges::sort(frozen, queue::before);
     for (const Entry& entry : frozen) missed::postpone(engine_, entry.target, start, end);
 
     engine_.clocks.for_each_child(clock, [&](ClockNode& child) {
       if (child.timebase.stopped || missed::pass_by(engine_, child, end - start)) return;
-      if (std::ranges::binary_search(clocks_, child.pid)) {
-        leave_out_newcomers_and_frozen(child, child.timebase.local_at(end));
-      } else {
+      if (newcomers_.has(child.pid)) {
         delay(engine_, child, end - start);
+      } else {
+        leave_out_newcomers_and_frozen(child, child.timebase.local_at(end));
       }
     });
   }
@@ -104,15 +111,29 @@ class CatchUp {
     if (time <= end_ && is_moved(engine_.offers.first_event(*top))) return true;
     set_forward(*top, std::min(time, end_));
     if (time > end_) return false;
-    run_first_event(engine_, *top);
+    run_event(*top);
     return true;
+  }
+
+  void run_event(ClockNode& top) {
+    const Time before = engine_.clocks.exact(top);
+    const std::size_t waiting = engine_.deferred.urgent_mark();
+    run_first_event(engine_, top);
+    // A clock that this event has asked to catch up does so before any more time passes.
+    while (engine_.holds.stepping_depth() < most_nested &&
+           engine_.deferred.run_urgent_after(waiting)) {
+    }
+    // What the event has made the clock jump comes on top of what it had missed.
+    if (const ClockNode* const same = engine_.clocks.find(top_)) {
+      end_ = end_after(end_, engine_.clocks.exact(*same) - before);
+    }
   }
 
   /// Applies an event's policy as it comes up, so that those which missed calls make are covered.
   bool is_moved(Index event) {
-    if (awaits_input(event)) {
-      awaiting_input_.push_back(engine_.events.pid(event));
-      missed::move(engine_, event, never);
+    if (awaits_input(event) || newcomers_.cover(event)) {
+      missed::park(engine_, event, end_on(clock_of(event)));
+      parked_.emplace_back(engine_.events.pid(event), engine_.events[event].order);
       return true;
     }
     const Slot& slot = engine_.events[event];
@@ -151,29 +172,29 @@ class CatchUp {
   Time distance_;
   IfMissed usual_;
   Time end_{};
-  /// The clocks beneath the top when it was asked, in the order of their pids.
-  std::vector<Pid> clocks_;
-  /// Tells the events that there were then, and later those that there were before any ran.
-  Sequencer old_events_ = engine_.sequencer;
-  /// These are parked until the end.
-  std::vector<Pid> awaiting_input_;
+  Newcomers newcomers_;
+  /// Tells the events that there were before any ran.
+  Sequencer old_events_;
+  /// Those that belong to the present and so wait for the end, each with the order that it was left
+  /// with.
+  std::vector<std::pair<Pid, Order>> parked_;
   missed::SetAside skipped_{engine_};
+  std::vector<EventInfo> cancelled_;
 };
 
 }  // namespace
 
 std::vector<EventInfo> catch_up(Engine& engine, const ClockNode& clock, Time distance,
                                 IfMissed usual) {
-  std::vector<EventInfo> cancelled;
-  const bool now = !engine.busy();
-  engine.deferred.push_urgent([work = CatchUp(engine, clock, distance, usual),
-                               result = now ? &cancelled : nullptr]() mutable {
-    std::vector<EventInfo> events = std::move(work).run();
-    if (result != nullptr) *result = std::move(events);
+  const auto work = std::make_shared<CatchUp>(engine, clock, distance, usual);
+  // In two parts, so that if a callback asks twice, neither takes the other's work for newcomers.
+  engine.deferred.push_urgent([&engine, work] {
+    work->find_newcomers();
+    engine.deferred.push_urgent([work] { work->run(); });
   });
   engine.attention = true;
-  if (now) run_deferred_now(engine);
-  return cancelled;
+  if (!engine.busy()) run_deferred_now(engine);
+  return work->take_cancelled();
 }
 
 }  // namespace orrery::core

@@ -34,6 +34,18 @@ class Deferred {
   }
   void done() { in_urgent_ = false; }
 
+  /// With these, urgent work lets what it has itself given rise to go ahead of all that waits.
+  [[nodiscard]] std::size_t urgent_mark() const { return urgent_.waiting.size(); }
+  /// Runs the first that was pushed after the mark was taken. Returns false if there is none.
+  bool run_urgent_after(std::size_t mark) {
+    std::vector<Work>& waiting = urgent_.waiting;
+    if (waiting.size() <= mark) return false;
+    Work work = std::move(waiting[mark]);
+    waiting.erase(waiting.begin() + static_cast<std::ptrdiff_t>(mark));
+    work.call();
+    return true;
+  }
+
  private:
   struct Line {
     std::size_t next = 0;

@@ -35,6 +35,8 @@ class DowntimeRules {
   /// Whether the layer sets a clock that it owns by something else than its parent, so that the
   /// downtime of a clock above must pass it by.
   [[nodiscard]] virtual bool keeps_own_time(Pid /*clock*/) const { return false; }
+  /// The latest time to which a clock that the layer owns may catch up.
+  [[nodiscard]] virtual Time furthest(Pid /*clock*/) const { return never; }
   /// The event has been moved to `due`. If it was frozen, `frozen_for` is by how much.
   virtual void on_moved(Pid /*event*/, Time /*due*/, Time /*frozen_for*/) {}
 

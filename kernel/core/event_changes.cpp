@@ -103,11 +103,11 @@ bool reschedule(State& state, Pid pid, Time when, Counted counted, RescheduleOpt
   return true;
 }
 
-void move_queued(State& state, Index event, Time due) {
+void move_queued(State& state, Index event, Time due, Ties ties) {
   Slot& slot = state.events[event];
   move_entry(state, state.clocks[state.events.clock_of(event)], event, slot, due,
-             state.sequencer.peek_like(slot.order));
-  ++state.sequencer.issued;
+             ties == Ties::keep ? slot.order : state.sequencer.peek_like(slot.order));
+  if (ties == Ties::go_behind) ++state.sequencer.issued;
   state.tell(Change::What::rescheduled, state.events.pid(event));
 }
 

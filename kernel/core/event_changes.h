@@ -48,8 +48,10 @@ ORRERY_INLINE bool try_move_lone(State& state, Pid pid, Time delay, Priority pri
 }
 
 bool reschedule(State& state, Pid pid, Time when, Counted counted, RescheduleOptions options = {});
+/// Whether an event that is moved takes a new sequence number.
+enum class Ties : std::uint8_t { go_behind, keep };
 /// Moves a queued event, which keeps any hold. On a clock beneath the root, `due` may be past.
-void move_queued(State& state, Index event, Time due);
+void move_queued(State& state, Index event, Time due, Ties ties);
 bool rearm(State& state, Time delay);
 bool hold(State& state, ClockNode& clock);
 bool release(State& state, Pid pid);

@@ -33,15 +33,16 @@ void Holds::drop_hold(Extra& event) {
 }
 
 void Holds::begin_stepping(ClockNode& clock) {
-  ORRERY_ASSERT(!stepped_, "one clock at most is stepped at a time");
+  stepped_.push_back(clock.is_root() ? Pid() : clock.pid);
   if (clock.is_root()) return;
-  stepped_ = clock.pid;
   ++clocks_.links(clock).holds;
   update_stopped(clock);
 }
 
 void Holds::end_stepping() {
-  if (ClockNode* const clock = clocks_.find(std::exchange(stepped_, {}))) {
+  ClockNode* const clock = clocks_.find(stepped_.back());
+  stepped_.pop_back();
+  if (clock != nullptr) {
     --clocks_.links(*clock).holds;
     update_stopped(*clock);
   }
@@ -56,7 +57,9 @@ void Holds::update_stopped(ClockNode& clock) {
 
 void Holds::validate(support::Validation& check) const {
   std::vector<std::uint32_t> counts(clocks_.size());
-  if (clocks_.find(stepped_) != nullptr) ++counts[index_of(stepped_)];
+  for (const Pid stepped : stepped_) {
+    if (clocks_.find(stepped) != nullptr) ++counts[index_of(stepped)];
+  }
   events_.for_each_live([&](Index index, const Slot& event) {
     const ClockNode* const clock = held_by(event);
     if (clock == nullptr) return;

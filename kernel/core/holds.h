@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "core/clock_store.h"
 #include "core/event_store.h"
@@ -35,9 +36,11 @@ class Holds {
   void drop(const Slot& event) {
     if (hold_of(event) != no_index) drop_hold(events_.extra(event));
   }
-  /// Holds one clock with no event, so that it can be taken from one event to the next by hand.
+  /// Holds a clock with no event, so that it can be taken from one event to the next by hand.
+  /// These pairs can be nested.
   void begin_stepping(ClockNode& clock);
   void end_stepping();
+  [[nodiscard]] std::size_t stepping_depth() const { return stepped_.size(); }
   /// Stops or starts a clock, as its being paused and its holds require.
   void update_stopped(ClockNode& clock);
 
@@ -53,7 +56,7 @@ class Holds {
   ClockStore& clocks_;
   Offers& offers_;
   Pid root_holder_;
-  Pid stepped_;
+  std::vector<Pid> stepped_;
   /// The clocks, by `Extra::hold`.
   support::Pool<Pid> held_;
 };

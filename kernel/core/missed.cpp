@@ -28,10 +28,15 @@ Extra* repeating(const State& state, const Slot& slot) {
   return extra != nullptr && extra->continuous() ? extra : nullptr;
 }
 
+bool is_drawn(const State& state, const Slot& slot) {
+  const Rare* const rare = state.events.find_rare(slot);
+  return rare != nullptr && rare->drawn();
+}
+
 /// Calls that are left out make no draws, and so are taken to come at the middle of their range.
 Time usual_period(const State& state, const Slot& slot) {
+  if (!is_drawn(state, slot)) return state.events.extra(slot).period;
   const Rare* const rare = state.events.find_rare(slot);
-  if (rare == nullptr || !rare->drawn()) return state.events.extra(slot).period;
   return Time(std::midpoint(rare->shortest.count(), rare->longest.count()));
 }
 
@@ -50,9 +55,14 @@ IfMissed policy_of(const State& state, Index event, IfMissed usual) {
   return rules_for(state, event).policy(state.events.pid(event), own, usual);
 }
 
-void move(State& state, Index event, Time due, Time frozen_for) {
-  move_queued(state, event, due);
-  rules_for(state, event).on_moved(state.events.pid(event), due, frozen_for);
+void move(State& state, Index event, Time due) {
+  move_queued(state, event, due, Ties::go_behind);
+  rules_for(state, event).on_moved(state.events.pid(event), due, {});
+}
+
+void park(State& state, Index event, Time end) {
+  move_queued(state, event, never, Ties::go_behind);
+  rules_for(state, event).on_moved(state.events.pid(event), end, {});
 }
 
 bool keep_last_call(State& state, Index event, Time end, bool continues) {
@@ -65,9 +75,12 @@ bool keep_last_call(State& state, Index event, Time end, bool continues) {
   DowntimeRules::LastCall last{continues || slot.traits.self_armed() ? end : slot.due, 0};
   if (Extra* const extra = repeating(state, slot)) {
     const Time period = usual_period(state, slot);
-    last.left_out = std::min((end - slot.due) / period, extra->count - extra->calls - 1);
-    if (last.left_out <= 0) return false;
-    last.due = slot.due + last.left_out * period;
+    const std::int64_t later_calls = extra->count - extra->calls - 1;
+    last.left_out = std::min((end - slot.due) / period, later_calls);
+    // Any sooner, and a short draw would bring another call into the downtime.
+    const bool at_end = is_drawn(state, slot) && last.left_out < later_calls;
+    last.due = at_end ? end : slot.due + last.left_out * period;
+    if (last.due <= slot.due) return false;
     extra->calls += last.left_out;
   } else {
     last = rules.last_call(pid, slot.due, end).value_or(last);
@@ -86,7 +99,9 @@ void postpone(State& state, Index event, Time start, Time end) {
   if (Extra* const extra = state.events.find_extra(slot)) {
     extra->previous = later(extra->previous, distance);
   }
-  move(state, event, later(std::max(slot.due, start), distance), distance);
+  const Time due = later(std::max(slot.due, start), distance);
+  move_queued(state, event, due, Ties::keep);
+  rules_for(state, event).on_moved(state.events.pid(event), due, distance);
 }
 
 bool go_on_after(State& state, Index event, Time end) {
@@ -109,6 +124,10 @@ bool pass_by(State& state, ClockNode& clock, Time span) {
   if (!rules_of(state, clock).keeps_own_time(clock.pid)) return false;
   delay(state, clock, span);
   return true;
+}
+
+Time furthest(const State& state, const ClockNode& clock) {
+  return rules_of(state, clock).furthest(clock.pid);
 }
 
 void SetAside::add(Index event) {

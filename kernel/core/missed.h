@@ -22,11 +22,16 @@ void postpone(State& state, Index event, Time start, Time end);
 /// `IfMissed::skip`. Returns false if the event has no call left, and is to be set aside.
 bool go_on_after(State& state, Index event, Time end);
 /// Moves an event without ending its hold, and tells its layer.
-void move(State& state, Index event, Time due, Time frozen_for = {});
+void move(State& state, Index event, Time due);
+/// Keeps an event from running until it is moved, which its layer is told will be to `end`.
+void park(State& state, Index event, Time end);
 
 /// Makes a clock stand still while its parent passes `span`, if its layer keeps its time. Returns
 /// whether it does.
 bool pass_by(State& state, ClockNode& clock, Time span);
+
+/// As `DowntimeRules::furthest`.
+[[nodiscard]] Time furthest(const State& state, const ClockNode& clock);
 
 /// Skipped events that are to be cancelled, unless a section moves them first.
 class SetAside {
