@@ -13,14 +13,21 @@ Lane* lane_with_turn(Record* actor, Pid event) {
   return actor->find_lane([&](const Lane& each) { return each.turn == event; });
 }
 
+bool is_held_back(Record* actor, Pid command) {
+  const Entry* const entry = actor == nullptr ? nullptr : actor->find(command);
+  return entry != nullptr && entry->lane->phase == Phase::held_back && entry->lane->first == entry;
+}
+
 }  // namespace
 
-// A recovery that ended during the downtime has simply ended.
+// A recovery, or a command's wait, that ended during the downtime has simply ended.
 void ActorSystem::skip(std::span<const Pid> missed) {
   for (const Pid pid : missed) {
     Record* const actor = owner(pid);
     if (Lane* const lane = lane_with_turn(actor, pid)) {
       schedule_turn(*this, *actor, *lane, now(*actor), Pace::in_line);
+    } else if (is_held_back(actor, pid)) {
+      world_->reschedule(pid, Time::zero());
     }
   }
 }

@@ -47,6 +47,7 @@ void Flow::begin(Entry& entry, Pace pace) {
     lane_.enter(Phase::stages);
     if (const Clock stages = system_.clock(entry.facts.stages)) stages.resume();
     if (entry.command().check_stages) start_watch(entry);
+    fail_if_barred();
     return;
   }
   const Pin pin(system_.records, entry);
@@ -89,7 +90,10 @@ void Flow::refuse_start(Entry& entry, Action& action, const absl::Status& why, P
   const Time now = system_.now(actor_);
   schedule_turn(system_, actor_, lane_, std::max(lane_.ready_at, now),
                 lane_.ready_at > now ? Pace::in_line : pace);
+  // The zero-delay limit may have refused that event.
+  lane_.refusing = lane_.phase != Phase::before_turn;
   tell_end(entry, Outcome::failed, why);
+  lane_.refusing = false;
 }
 
 ORRERY_INLINE void Flow::start_wind_up(Entry& entry, Pace pace) {
@@ -167,14 +171,31 @@ void Flow::on_watch(Entry& entry) {
 }
 
 void Flow::fail_if_barred() {
-  if (lane_.phase != Phase::wind_up && lane_.phase != Phase::stages) return;
+  if (!alive() || !actor_.restraints().barred || lane_.in_progress() == nullptr) return;
+  if (lane_.phase == Phase::starting || lane_.phase == Phase::acting) return;
   Entry& entry = *lane_.first;
   // Only its tags count: in its stages it has taken its own cooldown's charge.
   const absl::Status verdict = system_.check_gate(actor_, {.tags = entry.command().tags}, true);
   if (verdict.ok()) return;
   const Pin pin(system_.records, entry);
   Action action = system_.action(actor_, entry);
-  fail_current(entry, action, verdict);
+  if (lane_.phase == Phase::wind_up || lane_.phase == Phase::stages) {
+    fail_current(entry, action, verdict);
+  } else {
+    fail_stopped(entry, action, verdict);
+  }
+}
+
+// It cannot be made the one that is acting, so it leaves first, or `on_failure` could fail it
+// again.
+void Flow::fail_stopped(Entry& entry, Action& action, absl::Status why) {
+  action.recovery_ = entry.facts.recovery;
+  leave_queue(entry);
+  perform(entry.command(), action, why);
+  entry.facts.recovery = action.recovery_.value_or(Time::zero());
+  if (alive()) owe_recovery(entry);
+  tell_end(entry, Outcome::failed, why);
+  proceed(Pace::in_line);
 }
 
 void Flow::fail_current(Entry& entry, Action& action, const absl::Status& why) {
@@ -311,6 +332,7 @@ void Flow::await_stages(Entry& entry) {
   } else if (entry.command().check_stages) {
     start_watch(entry);
   }
+  fail_if_barred();
 }
 
 void Flow::end_stages(Entry& entry, CancelReason reason) {

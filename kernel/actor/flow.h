@@ -34,7 +34,7 @@ class Flow {
   /// Ends a command that is queued, tells the game, and proceeds.
   void finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace pace);
 
-  /// Fails a command in its wind-up or stages if the gate now forbids it.
+  /// Fails the command in progress, even one that a stun holds, if the gate now forbids it.
   void fail_if_barred();
   /// Starts the periodic check of a wind-up that has `left` to go, if it needs one and has none.
   void watch_wind_up(Entry& entry, Time left) {
@@ -77,6 +77,7 @@ class Flow {
   void start_watch(Entry& entry);
   void stop_watch(Entry& entry);
   void fail_current(Entry& entry, Action& action, const absl::Status& why);
+  void fail_stopped(Entry& entry, Action& action, absl::Status why);
   void execute(Entry& entry, Event& event);
   absl::Status pass_gate(const Command& command, Action& action);
   void perform(const Command& command, Action& action, absl::Status& verdict);

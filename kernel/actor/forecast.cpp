@@ -108,7 +108,9 @@ class Forecast {
     const Action action = system_.action(actor_, noted.entry, noted.facts.repeats);
     line.left = work_left(noted, action);
     if (line.state == CommandState::suspended) return;
-    if (!noted.facts.stages && system_.alive(actor_)) {
+    const bool under_way = &noted == &entries_.front() && lane_.phase >= Phase::starting &&
+                           lane_.phase != Phase::held_back;
+    if (!under_way && !noted.facts.stages && system_.alive(actor_)) {
       free_at_ =
           std::max(free_at_, system_.wait_ends(actor_, noted.entry.command()).value_or(free_at_));
     }

@@ -15,7 +15,7 @@ namespace orrery::actor {
 void restrain(ActorSystem& system, Record& actor, const Restraints& restraints);
 /// Cancels each command in progress, unless it carries on when interrupted.
 void cancel_in_progress(ActorSystem& system, Record& actor);
-/// Fails each command in its wind-up or stages that the gate forbids.
+/// Fails each command in progress that the gate forbids.
 void fail_barred(ActorSystem& system, Record& actor);
 
 [[nodiscard]] absl::Status no_such_cooldown(std::string_view name);

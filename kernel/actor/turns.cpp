@@ -231,9 +231,13 @@ void start_limit(ActorSystem& system, Record& actor) {
 
 void restart_wait(ActorSystem& system, Record& actor) {
   const Pin pin(system.records, actor);
-  const Pid round = seat_of(actor) == Seat::none ? Pid() : end_wait(system, actor);
+  if (actor.extras != nullptr && actor.extras->round) {
+    // Its turn had gone behind the others, where it would come too late to join their round again.
+    schedule_turn(system, actor, actor.main, actor.main.ready_at, Pace::in_line);
+    return;
+  }
+  if (seat_of(actor) == Seat::cleared) actor.extras->seat = Seat::none;
   if (system.world().release(actor.main.turn)) stop_awaiting(system, actor);
-  reconsider_round(system, round);
 }
 
 void time_out(ActorSystem& system, Record& actor, Pid limit) {

@@ -80,10 +80,15 @@ bool makes_sense(const SavedBearer& bearer, const LoadScope& scope,
                  absl::flat_hash_set<Pid>& claimed) {
   using Item = std::optional<LoadScope::Item>;
   const auto claim = [&](Pid pid) { return claimed.insert(pid).second ? scope.find(pid) : Item(); };
+  const Item clock = claim(bearer.clock);
+  const auto is_own_clock = [&](Pid pid) {
+    const Item inner = clock->kind == actor::actor_kind ? scope.find(pid) : Item();
+    return pid == bearer.clock || (inner && inner->parent == bearer.clock && inner->kind.empty());
+  };
   const auto is_own_event = [&](Pid pid, std::string_view kind) {
     const Item event = claim(pid);
     return event && !event->is_clock && event->kind == kind &&
-           event->continuous == (kind == tick_kind);
+           event->continuous == (kind == tick_kind) && is_own_clock(event->parent);
   };
   const auto sound_layer = [](const SavedLayer& layer) {
     return layer.time > Time::zero() && rate_of(layer.speed).valid() &&
@@ -95,7 +100,6 @@ bool makes_sense(const SavedBearer& bearer, const LoadScope& scope,
            is_own_event(instance.end, end_kind) &&
            (!instance.tick || is_own_event(instance.tick, tick_kind));
   };
-  const Item clock = claim(bearer.clock);
   return clock && clock->is_clock && rate_of(bearer.own_rate).valid() &&
          rate_of(bearer.given_rate).valid() && std::ranges::all_of(bearer.instances, sound);
 }

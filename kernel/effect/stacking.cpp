@@ -138,6 +138,19 @@ Instance* make_instance(EffectSystem& system, const Target& target, const Defini
   return &system.instances.add(std::move(instance));
 }
 
+/// Counts afresh each time, since hooks may have started or ended others.
+void make_room(EffectSystem& system, const Instance& newest) {
+  const auto is_rival = [&](const Instance& each) {
+    return &each != &newest && each.definition == newest.definition && is_live(system, each);
+  };
+  const auto left = [](const Instance* each) { return each->active.left(); };
+  while (is_live(system, newest)) {
+    const std::vector<Instance*> rivals = system.instances.on(newest.active.clock.pid(), is_rival);
+    if (std::cmp_less(rivals.size(), newest.effect().max_stacks)) return;
+    end(system, *std::ranges::min(rivals, {}, left), EffectEnd::replaced);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Pid> apply(EffectSystem& system, const Target& target, const Definition& definition,
@@ -154,16 +167,14 @@ absl::StatusOr<Pid> apply(EffectSystem& system, const Target& target, const Defi
         return each.definition == &definition && is_live(system, each) &&
                (effect.stacking != Stacking::by_source || each.active.source == options.source);
       });
-  Instance* gives_way = nullptr;
   if (effect.stacking != Stacking::separate && !same.empty()) {
     join(system, *same.front(), std::move(layer));
     break_commands(system, *same.front());
     return same.front()->active.pid;
   }
-  if (std::cmp_greater_equal(same.size(), effect.max_stacks)) {
-    if (effect.if_active == IfActive::keep) return same.front()->active.pid;
-    gives_way =
-        std::ranges::min(same, {}, [](const Instance* each) { return each->active.left(); });
+  if (effect.if_active == IfActive::keep &&
+      std::cmp_greater_equal(same.size(), effect.max_stacks)) {
+    return same.front()->active.pid;
   }
 
   Instance* const instance = make_instance(system, target, definition, std::move(layer));
@@ -171,7 +182,7 @@ absl::StatusOr<Pid> apply(EffectSystem& system, const Target& target, const Defi
   influence(system, target.clock.pid());
   // The hooks of the one that gives way could end this one, which must have started by then.
   if (!instance->ended) system.tell(effect.on_start, *instance);
-  if (gives_way != nullptr && !gives_way->ended) end(system, *gives_way, EffectEnd::replaced);
+  if (effect.stacking == Stacking::separate) make_room(system, *instance);
   break_commands(system, *instance);
   return instance->active.pid;
 }

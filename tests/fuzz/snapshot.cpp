@@ -132,6 +132,7 @@ std::vector<std::string> snapshot_seeds() {
   for (const ActorId first_id : {0U, 1U}) {
     TameWorld tame;
     const Clock level = tame.add_level(first_id);
+    if (first_id > 0) tame.add_effects(level);
     for (const unsigned flags : {0U, flag::meddle, flag::downtime, flag::drop_unknown}) {
       tame.play(6);
       seeds.push_back(input_of(flags, saved(tame)));

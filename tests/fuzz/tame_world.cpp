@@ -43,6 +43,28 @@ TameWorld::TameWorld()
     event.clock().after(event.elapsed() / 1000, Kind{"n"});
   });
   define_commands();
+  define_effects();
+}
+
+void TameWorld::define_effects() {
+  const auto told = [this](const ActiveEffect& effect, const auto& /*more*/) {
+    check_time();
+    require(effect.stacks >= 1 && effect.left() >= Time::zero(), "an effect has stacks and a time");
+  };
+  effects.define("p", {.duration = 2s,
+                       .tick_every = 700ms,
+                       .stacking = Stacking::by_source,
+                       .max_stacks = 3,
+                       .expire_singly = true,
+                       .actor_pace = true,
+                       .speed = {4, 5},
+                       .on_tick = told,
+                       .on_change = told,
+                       .on_end = told});
+  effects.define("h", {.duration = 5s, .if_active = IfActive::strongest, .speed = {3, 2}});
+  effects.define("s", {.duration = 1500ms, .stun = Stun::hold, .blocks = {"t"}});
+  effects.define_cooldown("w", {.duration = 2s, .wait = true});
+  actors.define("d", {.wind_up = 200ms, .tags = {"t"}, .cooldowns = {"w"}});
 }
 
 void TameWorld::define_commands() {
@@ -77,6 +99,21 @@ Clock TameWorld::add_level(ActorId first_id) {
   swamp.every(900ms, Kind{"echo"}, {.priority = Priority::high, .count = 9});
   level.after(never, Kind{"n", "parked"});
   return level;
+}
+
+void TameWorld::add_effects(const Clock& level) {
+  const auto give = [&](const EffectTarget& target, const char* name, const ApplyOptions& options) {
+    require_ok(effects.apply(target, name, options).status(), "a seed's effect is applied");
+  };
+  give(level, "h", {});
+  for (const Actor& actor : actors.all()) {
+    for (int stack = 0; stack < 2; ++stack) give(actor, "p", {.source = 1, .payload = "x"});
+    give(actor, "h", {});
+    give(actor, "h", {.duration = 1s, .speed = 2, .strength = 1});
+    require_ok(effects.use_cooldown(actor, "w"), "a seed's cooldown is used");
+    require_ok(actor.submit("d").status(), "a seed's command is taken");
+  }
+  give(actors.all().back(), "s", {});
 }
 
 void TameWorld::add_schedules() {
@@ -129,6 +166,10 @@ void TameWorld::inspect() const {
     for (const QueueEntry& entry : actor.queue()) {
       require(actors.owner(entry.pid) == actor, "a command is beneath its actor");
     }
+    for (const ActiveEffect& effect : effects.list(actor)) {
+      require(actors.owner(effect.pid) == actor, "an effect is beneath its actor");
+    }
+    require(effects.cooldown(actor, "w").charges >= 0, "charges are never negative");
   }
   require(actors.preview(4, 1s).size() <= 4, "a preview is no longer than asked");
 }
@@ -136,7 +177,7 @@ void TameWorld::inspect() const {
 void TameWorld::meddle() {
   Random& dice = random["r"];
   for (const Actor& actor : actors.all()) {
-    const int roll = dice.between(0, 6);
+    const int roll = dice.between(0, 9);
     if (roll == 0) actor.set_speed(7);
     if (roll == 1) actor.stun(500ms);
     if (roll == 2) actor.interrupt();
@@ -144,6 +185,9 @@ void TameWorld::meddle() {
     if (roll == 4) actor.move_to(world.root());
     if (roll == 5) actor.remove();
     if (roll == 6) actor.spend(1s);
+    if (roll == 7) effects.dispel(actor, {.source = 1});
+    if (roll == 8) effects.apply(actor, "h", {.strength = 2}).IgnoreError();
+    if (roll == 9) effects.shorten_cooldown(actor, "w", 3s);
     validate();
   }
   game.set_date({2, 3, 4}, {.if_skipped = static_cast<IfSkipped>(dice.between(0, 2))})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "orrery/actors.h"
+#include "orrery/effects.h"
 #include "orrery/game_clock.h"
 #include "orrery/random.h"
 #include "orrery/scheduler.h"
@@ -15,6 +16,8 @@ class TameWorld {
 
   /// Returns a level that has an actor of each sort, with clocks and events around them.
   Clock add_level(ActorId first_id);
+  /// Gives the level and each actor effects and cooldowns.
+  void add_effects(const Clock& level);
   void add_schedules();
 
   /// Runs that many events or turns, and requires that the root's time never goes back.
@@ -30,9 +33,11 @@ class TameWorld {
   RandomStreams random;
   GameClock game;
   Actors actors;
+  Effects effects{actors};
 
  private:
   void define_commands();
+  void define_effects();
   void decide(const Actor& actor);
   void check_time();
 

@@ -9,8 +9,15 @@ orrery_strict(model)
 target_include_directories(model PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(model PUBLIC orrery_hidden)
 
-orrery_test_folder(model HIDDEN model_test.cpp)
+add_library(effects_model STATIC
+  effects/compare.cpp effects/naive_buffs.cpp effects/naive_orders.cpp effects/naive_time.cpp
+  effects/real.cpp effects/script.cpp)
+orrery_strict(effects_model)
+target_include_directories(effects_model PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(effects_model PUBLIC orrery_hidden)
+
+orrery_test_folder(model effects_model HIDDEN model_test.cpp)
 
 add_executable(soak soak.cpp)
 orrery_strict(soak)
-target_link_libraries(soak PRIVATE model absl::flags absl::flags_parse)
+target_link_libraries(soak PRIVATE model effects_model absl::flags absl::flags_parse)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "model/effects/compare.h"
 #include "model/trial.h"
 
 namespace orrery::model {
@@ -23,6 +24,20 @@ TEST(Model, AgreesWithTheKernelOnClocksActorsCalendarsAndSaves) {
     saves += trial.saves;
   }
   EXPECT_GT(saves, 1000);
+}
+
+TEST(Model, AgreesWithTheKernelOnEffectsAndCooldowns) {
+  constexpr std::uint64_t seeds = optimised ? 1000 : 60;
+  std::uint64_t operations = 0;
+  std::uint64_t saves = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const Trial trial = effects::compare(seed);
+    ASSERT_EQ(trial.difference, "");
+    operations += trial.operations;
+    saves += trial.saves;
+  }
+  EXPECT_GT(operations, seeds * effects::operations_per_seed * 3 / 4);
+  EXPECT_GT(saves, 2 * seeds);
 }
 
 TEST(Model, AHugeWorldIsTheSameWhenItIsSavedAndItsRunsAreSplit) {

@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "model/effects/compare.h"
 #include "model/trial.h"
 
 ABSL_FLAG(std::uint64_t, operations, 100'000'000, "the least number to check against the model");
@@ -38,6 +39,7 @@ class Soak {
     while (const std::optional<std::uint64_t> seed = take_seed()) {
       const Size size = size_for(*seed);
       record(run_trial(*seed, size, sparing_interval(*seed, size)), size);
+      record(effects::compare(*seed), Size::small);
     }
   }
 
