@@ -78,7 +78,7 @@ struct Level {
 enum class Ending : std::uint8_t { none, won, lost };
 
 struct State {
-  std::array<Level, level_names.size()> levels{};
+  std::array<Level, level_names.size()> levels;
   /// By the id of their actor. It is ordered, so that going through it is repeatable.
   std::map<orrery::ActorId, Creature> creatures{};
   orrery::ActorId next_id = hero_id;
