@@ -167,7 +167,7 @@ class ORRERY_API ByteReader {
     if (std::int32_t code = 0; get_short_code(code)) [[likely]] {
       const std::int32_t magnitude = code >> 1;
       const std::int32_t sign = code & 1;
-      const bool fits = most >= short_limit || static_cast<std::uint64_t>(magnitude) <= most;
+      const bool fits = most >= short_limit || std::cmp_less_equal(magnitude, most);
       if constexpr (std::is_signed_v<Integer>) {
         if (fits) return static_cast<Integer>(magnitude ^ -sign);
       } else {

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "orrery/actor.h"
@@ -33,7 +34,7 @@ inline constexpr int max_stacks = 1000;
 class EffectTarget {
  public:
   EffectTarget(const Actor& actor) : clock_(actor.timers()) {}  // NOLINT(*-explicit-*)
-  EffectTarget(const Clock& clock) : clock_(clock) {}           // NOLINT(*-explicit-*)
+  EffectTarget(Clock clock) : clock_(std::move(clock)) {}       // NOLINT(*-explicit-*)
 
  private:
   friend class effect::EffectSystem;

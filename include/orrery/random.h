@@ -34,6 +34,7 @@ class ORRERY_API Random {
   /// From one bound to the other, both included, without bias.
   template <std::integral Integer>
   Integer between(Integer first, Integer last) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): the sum wraps back
     const auto low = static_cast<std::uint64_t>(std::min(first, last));
     return static_cast<Integer>(low +
                                 up_to(static_cast<std::uint64_t>(std::max(first, last)) - low));

@@ -18,7 +18,9 @@ using support::quote;
 // does not hit the command that came next.
 ORRERY_INLINE int next_number(Record& actor, std::size_t cap, std::size_t queued) {
   const std::size_t highest = std::max<std::size_t>(99, 2 * std::max(cap, queued));
-  const auto taken = [&](const Entry& entry) { return entry.facts.number == actor.last_number; };
+  const auto taken = [&](const Entry& entry) {
+    return std::cmp_equal(entry.facts.number, actor.last_number);
+  };
   do {
     const std::size_t last = actor.last_number;
     actor.last_number = static_cast<std::uint16_t>((last < highest ? last : last % highest) + 1);

@@ -218,8 +218,8 @@ void on_withdrawn(ActorSystem& system, Record& actor) {
 // A round has one deadline, also for one who joins it late.
 void start_limit(ActorSystem& system, Record& actor) {
   const std::optional<Duration> limit = system.options.turn_limit;
-  const Clock above =
-      limit && !actor.extras->limit ? clock_to_hold(system, actor).parent() : Clock();
+  if (!limit || actor.extras->limit) return;
+  const Clock above = clock_to_hold(system, actor).parent();
   if (!above) return;
   Time left = limit->time();
   for (const Record* const each : system.waiting.round(actor.extras->round)) {

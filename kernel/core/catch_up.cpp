@@ -45,10 +45,10 @@ class CatchUp {
     if (engine_.clocks.find(top_) != nullptr && top_ != root_pid) {
       engine_.tell(Change::What::jumped, top_);
     }
-    for (const auto& [pid, order] : parked_) {
+    for (const auto& [pid, order, ties] : parked_) {
       const Slot* const slot = engine_.events.find(pid);
       if (slot == nullptr || slot->order != order) continue;
-      missed::move(engine_, index_of(pid), engine_.clocks.exact(clock_of(index_of(pid))));
+      missed::move(engine_, index_of(pid), engine_.clocks.exact(clock_of(index_of(pid))), ties);
     }
     cancelled_ = skipped_.cancel(/*always_ask=*/false);
   }
@@ -56,6 +56,14 @@ class CatchUp {
   [[nodiscard]] std::vector<EventInfo> take_cancelled() { return std::move(cancelled_); }
 
  private:
+  /// An event that belongs to the present and so waits for the end.
+  struct Parked {
+    Pid pid;
+    /// It has another if the game has moved it since.
+    Order order;
+    Ties ties;
+  };
+
   /// An event that is due `never` must not run.
   static Time end_after(Time time, Time distance) {
     return std::max(time, std::min(later(time, distance), never - Time(1)));
@@ -80,10 +88,8 @@ class CatchUp {
     const Time start = engine_.clocks.exact(clock);
     std::vector<Entry> frozen;
     engine_.offers.for_each_event(clock, [&](const Entry& entry) {
-      if (entry.time == never || engine_.holds.held_by(engine_.events[entry.target]) != nullptr) {
-        return;
-      }
-      if (newcomers_.has(engine_.events.pid(entry.target)) ||
+      if (engine_.holds.held_by(engine_.events[entry.target]) != nullptr) return;
+      if ((entry.time != never && newcomers_.has(engine_.events.pid(entry.target))) ||
           missed::policy_of(engine_, entry.target, usual_) == IfMissed::freeze) {
         frozen.push_back(entry);
       }
@@ -132,8 +138,7 @@ class CatchUp {
   /// Applies an event's policy as it comes up, so that those which missed calls make are covered.
   bool is_moved(Index event) {
     if (awaits_input(event) || newcomers_.cover(event)) {
-      missed::park(engine_, event, end_on(clock_of(event)));
-      parked_.emplace_back(engine_.events.pid(event), engine_.events[event].order);
+      park(event, Ties::go_behind);
       return true;
     }
     const Slot& slot = engine_.events[event];
@@ -144,8 +149,11 @@ class CatchUp {
       case IfMissed::once:
         return missed::keep_last_call(engine_, event, end, !old_events_.has_issued(slot.order));
       case IfMissed::freeze:
-        if (slot.due >= end) return false;
-        missed::postpone(engine_, event, slot.due, end);
+        if (slot.due < end) {
+          missed::postpone(engine_, event, slot.due, end);
+        } else {
+          park(event, Ties::keep);
+        }
         return true;
       case IfMissed::skip:
         break;
@@ -155,6 +163,11 @@ class CatchUp {
       skipped_.park();
     }
     return true;
+  }
+
+  void park(Index event, Ties ties) {
+    missed::park(engine_, event, end_on(clock_of(event)), ties);
+    parked_.push_back({engine_.events.pid(event), engine_.events[event].order, ties});
   }
 
   void set_forward(ClockNode& top, Time time) {
@@ -175,9 +188,7 @@ class CatchUp {
   Newcomers newcomers_;
   /// Tells the events that there were before any ran.
   Sequencer old_events_;
-  /// Those that belong to the present and so wait for the end, each with the order that it was left
-  /// with.
-  std::vector<std::pair<Pid, Order>> parked_;
+  std::vector<Parked> parked_;
   missed::SetAside skipped_{engine_};
   std::vector<EventInfo> cancelled_;
 };

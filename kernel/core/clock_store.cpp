@@ -86,7 +86,7 @@ bool ClockStore::within(const ClockNode& inner, const ClockNode& outer) const {
 bool ClockStore::fits_under(const ClockNode& clock, const ClockNode& parent) {
   // Heights only ever rise, which keeps a move cheap, so check a refusal against the true one.
   const int room = max_clock_depth - depth(parent) - 1;
-  return links(clock).height <= room || measure(clock) <= room;
+  return std::cmp_less_equal(links(clock).height, room) || measure(clock) <= room;
 }
 
 int ClockStore::measure(const ClockNode& clock) {
@@ -208,7 +208,8 @@ void ClockStore::validate(support::Validation& check) const {
       height = std::max(height, 1 + self(self, child, level + 1));
     });
     const ClockLinks& own = links(clock);
-    check.require(clock.is_root() || own.height >= height, "a clock's height is not too low");
+    check.require(clock.is_root() || std::cmp_greater_equal(own.height, height),
+                  "a clock's height is not too low");
     check.require(clock.timebase.stopped == (own.paused || own.holds > 0),
                   "a clock is stopped while it is paused or held, and only then");
     check.require(clock.checked == (details(clock).checks.every > Time::zero()),

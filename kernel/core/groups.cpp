@@ -21,17 +21,17 @@ Time span_on(const ClockStore& clocks, const ClockNode& inner, const ClockNode& 
 
 }  // namespace
 
-std::vector<Pid> tagged(State& state, const ClockNode& clock, std::string_view tag, Reach reach) {
+std::vector<Pid> tagged(State& state, const ClockNode& top, std::string_view tag, Reach reach) {
   const Name* const name = state.names.find(tag);
   if (name == nullptr) return {};
   // Events that a stopped clock keeps from ever coming are still in their own order.
   std::vector<std::tuple<Time, Time, Order, Pid>> calls;
-  for (const Index index : state.tags.find(clock, name->id, reach)) {
+  for (const Index index : state.tags.find(top, name->id, reach)) {
     const std::optional<Entry> call = state.running.next_call(state.events, index);
     if (!call) continue;
     const ClockNode& own = state.clocks[state.events.clock_of(index)];
-    const Time due = state.offers.due_on(own, call->time, clock, Offers::Holds::end_now);
-    const bool by_own_time = due == never || due == state.clocks.now(clock);
+    const Time due = state.offers.due_on(own, call->time, top, Offers::Holds::end_now);
+    const bool by_own_time = due == never || due == state.clocks.now(top);
     calls.emplace_back(due, by_own_time ? call->time : Time(), call->order,
                        state.events.pid(index));
   }

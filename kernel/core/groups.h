@@ -10,7 +10,7 @@
 
 namespace orrery::core {
 
-[[nodiscard]] std::vector<Pid> tagged(State& state, const ClockNode& clock, std::string_view tag,
+[[nodiscard]] std::vector<Pid> tagged(State& state, const ClockNode& top, std::string_view tag,
                                       Reach reach);
 std::size_t cancel_tagged(State& state, const ClockNode& clock, std::string_view tag, Reach reach);
 std::size_t delay_tagged(State& state, const ClockNode& clock, std::string_view tag, Time duration,

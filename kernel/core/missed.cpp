@@ -55,13 +55,13 @@ IfMissed policy_of(const State& state, Index event, IfMissed usual) {
   return rules_for(state, event).policy(state.events.pid(event), own, usual);
 }
 
-void move(State& state, Index event, Time due) {
-  move_queued(state, event, due, Ties::go_behind);
+void move(State& state, Index event, Time due, Ties ties) {
+  move_queued(state, event, due, ties);
   rules_for(state, event).on_moved(state.events.pid(event), due, {});
 }
 
-void park(State& state, Index event, Time end) {
-  move_queued(state, event, never, Ties::go_behind);
+void park(State& state, Index event, Time end, Ties ties) {
+  move_queued(state, event, never, ties);
   rules_for(state, event).on_moved(state.events.pid(event), end, {});
 }
 
@@ -89,7 +89,7 @@ bool keep_last_call(State& state, Index event, Time end, bool continues) {
   Extra& extra = state.events.ensure_extra(slot);
   extra.previous = std::min(extra.previous, slot.due);
   extra.missed += std::min(last.left_out, endless - extra.missed);
-  move(state, event, last.due);
+  move(state, event, last.due, Ties::go_behind);
   return true;
 }
 
@@ -100,7 +100,7 @@ void postpone(State& state, Index event, Time start, Time end) {
     extra->previous = later(extra->previous, distance);
   }
   const Time due = later(std::max(slot.due, start), distance);
-  move_queued(state, event, due, Ties::keep);
+  if (slot.due != never) move_queued(state, event, due, Ties::keep);
   rules_for(state, event).on_moved(state.events.pid(event), due, distance);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/downtime_rules.h"
+#include "core/event_changes.h"
 #include "core/state.h"
 
 namespace orrery::core::missed {
@@ -22,9 +23,9 @@ void postpone(State& state, Index event, Time start, Time end);
 /// `IfMissed::skip`. Returns false if the event has no call left, and is to be set aside.
 bool go_on_after(State& state, Index event, Time end);
 /// Moves an event without ending its hold, and tells its layer.
-void move(State& state, Index event, Time due);
+void move(State& state, Index event, Time due, Ties ties);
 /// Keeps an event from running until it is moved, which its layer is told will be to `end`.
-void park(State& state, Index event, Time end);
+void park(State& state, Index event, Time end, Ties ties);
 
 /// Makes a clock stand still while its parent passes `span`, if its layer keeps its time. Returns
 /// whether it does.

@@ -71,6 +71,7 @@ Effects::Effects(Scheduler& world) : system_(std::make_shared<EffectSystem>(&wor
   system_->open();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the actors that it shares are owned here too
 Effects::~Effects() { system_->close(); }
 
 bool Effects::define(std::string_view name, Effect effect) {

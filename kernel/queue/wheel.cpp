@@ -156,7 +156,7 @@ void Wheel::spread() {
 }
 
 ORRERY_INLINE std::span<Entry> Wheel::extend_run(std::size_t count) {
-  if (count >= static_cast<std::size_t>(run_.data() + run_.size() - end_)) make_room(count);
+  if (std::cmp_greater_equal(count, run_.data() + run_.size() - end_)) make_room(count);
   stored_ -= count;
   return {std::exchange(end_, end_ + count), count};
 }

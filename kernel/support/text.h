@@ -25,7 +25,7 @@ std::string cat(const Pieces&... pieces) {
     if constexpr (std::is_same_v<Piece, std::string_view>) {
       return view(piece);
     } else {
-      return (piece);
+      return piece;
     }
   };
   return absl::StrCat(adapt(pieces)...);

@@ -3,33 +3,15 @@
 #include <orrery/snapshot.h>
 
 #include <utility>
-#include <vector>
 
 namespace rogue {
-namespace {
-
-// `IfMissed::freeze` alone would run a turn that was due just as the level was left.
-std::vector<orrery::Clock> hold_monsters(Game& game, std::size_t level) {
-  std::vector<orrery::Clock> held;
-  for (const auto& [id, creature] : game.state.creatures) {
-    if (creature.level == level) held.emplace_back(game.actors.find(id).clock()).pause();
-  }
-  return held;
-}
-
-}  // namespace
 
 void visit_level(Game& game, std::size_t level, std::function<void()> change) {
-  std::vector<orrery::Clock> held;
   if (level != game.state.hero().level) {
-    held = hold_monsters(game, level);
     // Fuses, spells and mending choose for themselves.
     game.world.report(orrery::catch_up(game.level_clock(level), orrery::IfMissed::freeze));
   }
-  game.world.defer([&game, held = std::move(held), change = std::move(change)] {
-    for (const orrery::Clock& monster : held) {
-      if (monster.alive()) monster.resume();
-    }
+  game.world.defer([&game, change = std::move(change)] {
     change();
     for (std::size_t each = 0; each < level_names.size(); ++each) {
       if (each != game.state.hero().level) game.level_clock(each).pause();

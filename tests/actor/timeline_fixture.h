@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "orrery/actors.h"
@@ -16,7 +16,8 @@ class ActorTimeline : public NotingWorld {
   ActorTimeline() : NotingWorld({.zero_delay_limit = 50}) { open({}); }
 
   void open(ActorsOptions options) {
-    actors.emplace(world, std::move(options));
+    actors.reset();
+    actors = std::make_unique<Actors>(world, std::move(options));
     actors->define("hit", {.recovery = 1s, .effect = noting_name()});
     actors->define("nod", {.effect = noting_name()});
     actors->define("dig", {.wind_up = 10s, .effect = noting_name()});
@@ -49,7 +50,7 @@ class ActorTimeline : public NotingWorld {
   }
   void reload() { ASSERT_EQ(load(world, save(world).value()).status(), absl::OkStatus()); }
 
-  std::optional<Actors> actors;
+  std::unique_ptr<Actors> actors;
 };
 
 }  // namespace orrery::test

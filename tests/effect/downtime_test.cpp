@@ -121,6 +121,17 @@ TEST_F(EffectDowntime, AStunnedActorGoesOnAfterwardsWhateverThePolicy) {
   }
 }
 
+TEST_F(EffectDowntime, ARecoveryBeneathAStunIsFrozenWithIt) {
+  define("stun", {.duration = 5s, .stun = Stun::hold, .on_end = [](const auto&, EffectEnd) {}});
+  define_command("hit", {});
+  leave();
+  babs().spend(20s);
+  give("stun");
+  submit("hit");
+  come_back(100s, IfMissed::freeze);
+  EXPECT_EQ(notes_until(200s), "hit@120");
+}
+
 TEST_F(EffectDowntime, ACommandThatWaitsForACooldownGoesOnAfterwardsWhateverThePolicy) {
   effects->define_cooldown("bolt", {.duration = 5s, .wait = true});
   define_command("bolt", {.wind_up = 1s, .cooldowns = {"bolt"}});

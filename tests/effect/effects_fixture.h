@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -75,8 +75,8 @@ class EffectsTest : public NotingWorld {
 
   void SetUp() override { actors->add(1); }
 
-  std::optional<Actors> actors{std::in_place, world};
-  std::optional<Effects> effects{std::in_place, *actors};
+  std::unique_ptr<Actors> actors = std::make_unique<Actors>(world);
+  std::unique_ptr<Effects> effects = std::make_unique<Effects>(*actors);
 };
 
 }  // namespace orrery::test

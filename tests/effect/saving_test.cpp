@@ -13,7 +13,10 @@ class SavedEffects : public EffectsTest {
   void log_in(std::string_view bytes) {
     ASSERT_EQ(import_clock(world.root(), bytes).status(), absl::OkStatus());
   }
-  void forget_definitions() { effects.emplace(*actors); }
+  void forget_definitions() {
+    effects.reset();
+    effects = std::make_unique<Effects>(*actors);
+  }
 };
 
 TEST_F(SavedEffects, AHasteHasItsTimeLeftAfterADayLoggedOut) {

@@ -21,7 +21,8 @@ class Almanac : public FileTest {
   int run(const std::string& arguments) {
     const std::string command =
         "cd '" + folder.string() + "' && '" ORRERY_ALMANAC "' " + arguments + " >out 2>err";
-    const int status = std::system(command.c_str());  // NOLINT(*-mt-unsafe): there is one thread
+    // NOLINTNEXTLINE(*-mt-unsafe, *-command-processor): one thread runs the sample as a user would
+    const int status = std::system(command.c_str());
     out = read("out");
     err = read("err");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;

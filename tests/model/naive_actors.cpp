@@ -113,7 +113,8 @@ bool NaiveActors::submit(int id, int command, const CommandSpec& spec,
   std::optional<int> giving_way;
   if (body->queue.size() >= rules_.queue_cap) {
     for (const Job& job : body->queue) {
-      if (job.suspended && !body->busy_with(job)) giving_way = job.id;
+      if (!job.suspended) return false;
+      if (!body->busy_with(job)) giving_way = job.id;
     }
     if (!giving_way || body->control != Control::automatic) return false;
   }

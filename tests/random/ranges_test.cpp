@@ -58,7 +58,7 @@ TEST_F(Ranges, AnEventThatIsKeptOrRefusedDrawsNothing) {
   world.after(2s, Kind{"job"}, {.if_exists = IfExists::keep, .up_to = 6s});
   world.after(2s, Kind{"unknown"}, {.up_to = 6s});
   EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("unknown")));
-  EXPECT_EQ((*streams)["events"], Random(7, "events"));
+  EXPECT_EQ(streams.value()["events"], Random(7, "events"));
 }
 
 TEST_F(Ranges, SettingThePeriodEndsTheDraws) {
@@ -110,7 +110,7 @@ TEST_F(Ranges, SkippedCallsComeAtTheMiddleOfTheRangeAndDrawNothing) {
   const Pid pid = world.every(2s, Kind{"job"}, {.first = 1s, .up_to = 6s});
   ASSERT_TRUE(elapse(world.root(), 10s, IfMissed::skip).ok());
   EXPECT_EQ(world.remaining(pid), 3s);
-  EXPECT_EQ((*streams)["events"], Random(7, "events"));
+  EXPECT_EQ(streams.value()["events"], Random(7, "events"));
 }
 
 TEST_F(Ranges, BadOnesAreRefusedByName) {

@@ -74,7 +74,9 @@ class BusyLevel {
     if (choice == 9 && room) clock.delay(delay);
     if (choice == 10 && room) clock.paused() ? clock.resume() : clock.pause();
     if (choice == 11 && room) clock.jump(delay);
-    if (choice == 12 && clock.paused()) EXPECT_EQ(catch_up(clock), absl::OkStatus());
+    if (choice == 12 && clock.paused()) {
+      EXPECT_EQ(catch_up(clock), absl::OkStatus());
+    }
   }
 
   RandomStreams streams_;
@@ -100,7 +102,9 @@ TEST_P(CatchingUpAgainstNoPause, MakesTheSameCallsAtTheSameTimes) {
     pass();
     left.level().pause();
     pass();
-    if (random.chance(1, 3)) ASSERT_TRUE(load(left.world, save(left.world).value()).ok());
+    if (random.chance(1, 3)) {
+      ASSERT_TRUE(load(left.world, save(left.world).value()).ok());
+    }
     if (random.chance(1, 2)) {
       come_back();
     } else {

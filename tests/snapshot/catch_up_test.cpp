@@ -257,6 +257,18 @@ TEST_F(CatchingUp, FrozenEventsKeepTheirTiesAcrossClocks) {
   EXPECT_EQ(take_notes(), "first@105, second@105");
 }
 
+TEST_F(CatchingUp, FrozenEventsThatWereJustDueWaitForTheNextRunAndKeepTheirTies) {
+  level.after(0s, noting("first"));
+  level.add_clock().after(0s, noting("second"));
+  level.after(100s, noting("missed"), {.if_missed = IfMissed::run});
+  leave_for(100s);
+  world.after(0s, noting("third"));
+  come_back(IfMissed::freeze);
+  EXPECT_EQ(take_notes(), "missed@100");
+  world.run();
+  EXPECT_EQ(take_notes(), "first@100, second@100, third@100");
+}
+
 TEST_F(CatchingUp, UnderOnceAChainOfOneShotEventsRunsItsFirstLinkAndOneAtTheEnd) {
   world.define_kind("link", [&](Event& event) {
     note("link after ", event.elapsed() / 1s);

@@ -17,6 +17,7 @@ struct Finished {
 
 inline Finished shell(const std::string& command) {
   Finished finished;
+  // NOLINTNEXTLINE(bugprone-command-processor): that is its job
   std::FILE* const pipe = ::popen(("(" + command + ") 2>&1").c_str(), "r");
   if (pipe == nullptr) return finished;
   std::array<char, 4096> buffer{};

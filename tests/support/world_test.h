@@ -16,6 +16,7 @@
 #include "core/port.h"
 #endif
 
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): GoogleTest looks nowhere else
 namespace std::chrono {
 
 template <class Rep, class Period>

@@ -135,8 +135,10 @@ inline void encode_value(Sink& out, const Value& value) {
   } else if constexpr (form == Form::tuple) {
     std::apply([&](const auto&... items) { (detail::encode_value(out, items), ...); }, value);
   } else if constexpr (form == Form::optional) {
-    detail::encode_integer(out, value.has_value());
-    if (value.has_value()) detail::encode_value(out, *value);
+    // Asked once: after a write, GCC cannot tell that the answer is the same, and warns.
+    const bool present = value.has_value();
+    detail::encode_integer(out, present);
+    if (present) detail::encode_value(out, *value);
   } else {
     detail::encode_integer(out, value.index());
     std::visit([&](const auto& held) { detail::encode_value(out, held); }, value);
@@ -178,7 +180,8 @@ class StringFiller {
   [[gnu::always_inline]] void push_back(char byte) { append(&byte, 1); }
 
   [[gnu::always_inline]] void append(const char* data, std::size_t size) {
-    if (MayGrow && size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
+    const auto room = static_cast<std::size_t>(end_ - next_);
+    if (MayGrow && size > room) [[unlikely]] {
       next_ = make_room(*bytes_, next_, size);
       begin_ = bytes_->data();
       end_ = begin_ + bytes_->size();

@@ -30,8 +30,8 @@ inline constexpr bool ties<std::tuple<Members&...>> = true;
 
 template <class Value>
 concept TupleLike = !HasFields<Value> && requires {
-  std::tuple_size<Value>::value;
-} && (std::tuple_size<Value>::value == 0 || requires(Value& value) { std::get<0>(value); });
+  typename std::tuple_size<Value>::type;
+} && (std::tuple_size_v<Value> == 0 || requires(Value& value) { std::get<0>(value); });
 
 template <class Items>
 concept HashTable = requires { typename Items::hasher; };
@@ -144,7 +144,7 @@ auto parts_of(Value& value) {
   } else if constexpr (form == Form::array) {
     return decltype(detail::array_parts(value))();
   } else if constexpr (form == Form::tuple) {
-    using Indices = std::make_index_sequence<std::tuple_size<Value>::value>;
+    using Indices = std::make_index_sequence<std::tuple_size_v<Value>>;
     return decltype(detail::tuple_parts(value, Indices()))();
   } else if constexpr (form == Form::optional) {
     return decltype(detail::optional_parts(value))();
