@@ -135,10 +135,16 @@ inline void encode_value(Sink& out, const Value& value) {
   } else if constexpr (form == Form::tuple) {
     std::apply([&](const auto&... items) { (detail::encode_value(out, items), ...); }, value);
   } else if constexpr (form == Form::optional) {
-    // Asked once: after a write, GCC cannot tell that the answer is the same, and warns.
-    const bool present = value.has_value();
-    detail::encode_integer(out, present);
-    if (present) detail::encode_value(out, *value);
+    detail::encode_integer(out, value.has_value());
+// Once this is inlined, GCC can lose sight of the test, and warns of an empty optional's value.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+    if (value.has_value()) detail::encode_value(out, *value);
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
   } else {
     detail::encode_integer(out, value.index());
     std::visit([&](const auto& held) { detail::encode_value(out, held); }, value);
