@@ -43,11 +43,11 @@ void ActorSystem::on_moved(Pid event, Time due, Time frozen_for) {
   Record* const actor = records.with_clock(core::port::clock_of(*world_, event));
   Lane* const lane = lane_with_turn(actor, event);
   if (lane == nullptr) return;
-  lane->ready_at = due;
-  lane->ready_if_cured = later(lane->ready_if_cured, frozen_for);
+  if (due != never) lane->ready_at = due;
+  lane->ready_if_cured = core::shifted(lane->ready_if_cured, frozen_for);
   if (lane == &actor->main && actor->extras != nullptr) {
     Time& until = actor->extras->stunned_until;
-    if (until > Time::zero()) until = later(until, frozen_for);
+    if (until > Time::zero()) until = core::shifted(until, frozen_for);
   }
 }
 

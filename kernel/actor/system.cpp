@@ -139,6 +139,11 @@ bool ActorSystem::define(std::string_view name, Command command) {
                     cat("the tags or cooldowns of ", quote(name), ": ", status.message()));
     }
   }
+  for (const std::string& cooldown : command.cooldowns) {
+    if (std::ranges::count(command.cooldowns, cooldown) > 1) {
+      return refuse("define", cat(quote(name), " names the cooldown ", quote(cooldown), " twice"));
+    }
+  }
   if (command.check_stages && command.check_every.time() <= Time::zero()) {
     return refuse("define", cat(quote(name), " has check_stages, which needs check_every"));
   }

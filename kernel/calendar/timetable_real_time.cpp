@@ -48,6 +48,11 @@ void Timetable::start_comparing(bool at_once) {
 void Timetable::compare_with_real_time() {
   behind_ = false;
   if (!clock_.alive() || clock_.paused()) return;
+  if (clock_.rate() != 1) {
+    clock_.set_rate(1);
+    accept("set_rate", absl::FailedPreconditionError("it keeps the real time, so its rate is 1"));
+    if (!clock_.alive()) return;
+  }
   const Time lag = real_reading() - clock_.now();
   if (lag >= tolerance) {
     accept("follow the real time", elapse(clock_, lag, IfMissed::once).status());

@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
-#include "core/clock_changes.h"
 #include "core/missed.h"
 #include "core/newcomers.h"
+#include "core/put_off.h"
 #include "core/run.h"
 
 namespace orrery::core {
@@ -36,7 +36,11 @@ class CatchUp {
     end_ = std::clamp(missed::furthest(engine_, *top), start, end_after(start, distance_));
     {
       engine_.holds.begin_stepping(*top);
-      const absl::Cleanup stepped = [this] { engine_.holds.end_stepping(); };
+      retimed_.outer = std::exchange(engine_.offers.retime_log, &retimed_);
+      const absl::Cleanup stepped = [this] {
+        engine_.offers.retime_log = retimed_.outer;
+        engine_.holds.end_stepping();
+      };
       leave_out_newcomers_and_frozen(*top, end_);
       old_events_ = engine_.sequencer;
       while (step()) {
@@ -96,12 +100,12 @@ class CatchUp {
     });
     // In firing order, so that what observers are told does not depend on the queue's insides.
     std::ranges::sort(frozen, queue::before);
-    for (const Entry& entry : frozen) missed::postpone(engine_, entry.target, start, end);
+    for (const Entry& entry : frozen) put_off_.postpone(entry.target, start, end);
 
     engine_.clocks.for_each_child(clock, [&](ClockNode& child) {
       if (child.timebase.stopped || missed::pass_by(engine_, child, end - start)) return;
       if (newcomers_.has(child.pid)) {
-        delay(engine_, child, end - start);
+        put_off_.delay(child, start, end);
       } else {
         leave_out_newcomers_and_frozen(child, child.timebase.local_at(end));
       }
@@ -132,6 +136,17 @@ class CatchUp {
     // What the event has made the clock jump comes on top of what it had missed.
     if (const ClockNode* const same = engine_.clocks.find(top_)) {
       end_ = end_after(end_, engine_.clocks.exact(*same) - before);
+      revise_forecasts(*same);
+    }
+  }
+
+  void revise_forecasts(const ClockNode& top) {
+    for (const Pid pid : std::exchange(retimed_.clocks, {})) {
+      const ClockNode* const clock = engine_.clocks.find(pid);
+      if (clock == nullptr || clock == &top) continue;
+      // For one that has been moved out, the downtime is over.
+      const bool within = engine_.clocks.within(*clock, top);
+      put_off_.revise(*clock, within ? end_on(*clock) : engine_.clocks.exact(*clock));
     }
   }
 
@@ -147,10 +162,10 @@ class CatchUp {
       case IfMissed::run:
         return false;
       case IfMissed::once:
-        return missed::keep_last_call(engine_, event, end, !old_events_.has_issued(slot.order));
+        return put_off_.keep_last_call(event, end, !old_events_.has_issued(slot.order));
       case IfMissed::freeze:
         if (slot.due < end) {
-          missed::postpone(engine_, event, slot.due, end);
+          put_off_.postpone(event, slot.due, end);
         } else {
           park(event, Ties::keep);
         }
@@ -158,7 +173,7 @@ class CatchUp {
       case IfMissed::skip:
         break;
     }
-    if (!missed::go_on_after(engine_, event, std::max(end, slot.due))) {
+    if (!put_off_.go_on_after(event, end)) {
       skipped_.add(event);
       skipped_.park();
     }
@@ -189,6 +204,8 @@ class CatchUp {
   /// Tells the events that there were before any ran.
   Sequencer old_events_;
   std::vector<Parked> parked_;
+  PutOff put_off_{engine_};
+  Offers::RetimeLog retimed_;
   missed::SetAside skipped_{engine_};
   std::vector<EventInfo> cancelled_;
 };

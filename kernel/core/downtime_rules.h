@@ -1,11 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
 #include "orrery/kind.h"
 
 namespace orrery::core {
+
+/// As `later`, but it also goes back, as far as zero. What is `never` stays so.
+[[nodiscard]] constexpr Time shifted(Time time, Time distance) {
+  if (distance >= Time::zero() || time == never) return later(time, distance);
+  return std::max(time + distance, Time::zero());
+}
 
 /// What a layer knows about its events in downtime that the core cannot. It is asked about the
 /// events of a kind that it has, or else those on a clock that it owns. Times are on the event's
@@ -37,7 +44,8 @@ class DowntimeRules {
   [[nodiscard]] virtual bool keeps_own_time(Pid /*clock*/) const { return false; }
   /// The latest time to which a clock that the layer owns may catch up.
   [[nodiscard]] virtual Time furthest(Pid /*clock*/) const { return never; }
-  /// The event has been moved to `due`. If it was frozen, `frozen_for` is by how much.
+  /// The event has been moved to `due`. If it was frozen, `frozen_for` is by how much, which is
+  /// negative when an earlier move is corrected.
   virtual void on_moved(Pid /*event*/, Time /*due*/, Time /*frozen_for*/) {}
 
  protected:

@@ -93,13 +93,12 @@ bool keep_last_call(State& state, Index event, Time end, bool continues) {
   return true;
 }
 
-void postpone(State& state, Index event, Time start, Time end) {
+void postpone(State& state, Index event, Time start, Time distance) {
   const Slot& slot = state.events[event];
-  const Time distance = end - start;
   if (Extra* const extra = state.events.find_extra(slot)) {
-    extra->previous = later(extra->previous, distance);
+    extra->previous = shifted(extra->previous, distance);
   }
-  const Time due = later(std::max(slot.due, start), distance);
+  const Time due = shifted(std::max(slot.due, start), distance);
   if (slot.due != never) move_queued(state, event, due, Ties::keep);
   rules_for(state, event).on_moved(state.events.pid(event), due, distance);
 }

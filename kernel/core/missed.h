@@ -17,9 +17,9 @@ namespace orrery::core::missed {
 
 /// `IfMissed::once`. A one-shot event that `continues` a chain is treated as a self-armed one.
 /// Returns false if its next call is the one to run already.
-bool keep_last_call(State& state, Index event, Time end, bool continues = false);
-/// `IfMissed::freeze`.
-void postpone(State& state, Index event, Time start, Time end);
+bool keep_last_call(State& state, Index event, Time end, bool continues);
+/// `IfMissed::freeze`. A negative distance takes some of that back.
+void postpone(State& state, Index event, Time start, Time distance);
 /// `IfMissed::skip`. Returns false if the event has no call left, and is to be set aside.
 bool go_on_after(State& state, Index event, Time end);
 /// Moves an event without ending its hold, and tells its layer.

@@ -67,6 +67,9 @@ class Offers {
   /// tells the clock's owner.
   template <class Change>
   void retime(ClockNode& clock, const Change& change) {
+    for (RetimeLog* log = retime_log; log != nullptr; log = log->outer) {
+      log->clocks.push_back(clock.pid);
+    }
     const Timebase before = clock.timebase;
     const Time now = clocks_.exact(clocks_.parent_of(clock));
     change(clock.timebase, now);
@@ -75,6 +78,12 @@ class Offers {
       owner->on_clock_changed(before, clock.timebase, now);
     }
   }
+  /// While one is set, `retime` adds the clock to it, and to those around it.
+  struct RetimeLog {
+    RetimeLog* outer = nullptr;
+    std::vector<Pid> clocks{};
+  };
+  RetimeLog* retime_log = nullptr;
   /// As `update`, and as if nothing of the clock had run yet in its parent's present.
   void update_afresh(ClockNode& clock);
   /// Takes the clock's offer out of its parent's queue. Then update the parent.

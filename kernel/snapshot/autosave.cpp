@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/engine.h"
 #include "core/misuse.h"
 #include "orrery/snapshot.h"
 #include "support/text.h"
@@ -20,7 +21,7 @@ class Autosave::State {
   void start(Scheduler& world, const std::shared_ptr<State>& self) {
     writer_ = std::thread([this] { write_until_stopped(); });
     // The lowest priority puts the save after everything else of its instant.
-    timer_ = world.every(options_.every, [self] { self->save_in_background(); },
+    timer_ = world.every(options_.every, [self] { on_timer(self); },
                          {.name = "autosave", .priority = Priority::lowest, .transient = true});
   }
 
@@ -45,6 +46,21 @@ class Autosave::State {
   }
 
  private:
+  // No save can be made while a clock catches up, so one follows for all the periods in that time.
+  static void on_timer(const std::shared_ptr<State>& self) {
+    Scheduler& world = *self->root_.scheduler();
+    if (!core::Engine::of(world).deferred.has_urgent()) {
+      self->save_in_background();
+    } else if (!std::exchange(self->deferred_, true)) {
+      world.defer([weak = std::weak_ptr(self)] {
+        if (const std::shared_ptr<State> state = weak.lock()) {
+          state->deferred_ = false;
+          state->save_in_background();
+        }
+      });
+    }
+  }
+
   [[nodiscard]] absl::StatusOr<std::string> snapshot() const {
     const Scheduler* const world = root_.scheduler();
     if (world == nullptr) {
@@ -102,6 +118,7 @@ class Autosave::State {
   std::filesystem::path path_;
   AutosaveOptions options_;
   Pid timer_;
+  bool deferred_ = false;
   std::thread writer_;
 
   std::mutex mutex_;

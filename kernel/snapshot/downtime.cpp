@@ -1,7 +1,7 @@
 // The two calls that make time pass for one clock: `elapse` and `catch_up`.
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/catch_up.h"
@@ -18,70 +18,73 @@ namespace {
 
 namespace missed = core::missed;
 
-/// Takes a clock that is running through downtime in one leap. Its missed calls are then overdue,
-/// and are left to the next run; only the root runs them here.
+/// Whether anything beneath a clock would not do as it is told under `usual`.
+bool chooses_for_itself(const core::State& state, const core::ClockNode& clock, IfMissed usual) {
+  bool found = false;
+  state.offers.for_each_event(clock, [&](const core::Entry& entry) {
+    found = found || missed::policy_of(state, entry.target, usual) != usual;
+  });
+  state.clocks.for_each_child(clock, [&](const core::ClockNode& child) {
+    found = found || chooses_for_itself(state, child, usual);
+  });
+  return found;
+}
+
+/// Whether a leap would give what going from event to event does, as far as can be told. An event
+/// that cannot be skipped, such as the end of an effect, is one whose time matters to the rest.
+bool can_leap(const core::State& state, const core::ClockNode& top, IfMissed usual) {
+  if (usual > IfMissed::skip || chooses_for_itself(state, top, usual)) return false;
+  return usual == IfMissed::skip || top.is_root() ||
+         !chooses_for_itself(state, top, IfMissed::skip);
+}
+
+/// Takes a clock that is running through downtime in one leap. Under `run`, its missed calls are
+/// then overdue, and are left to the next run; only the root runs them here.
 class Leap {
  public:
-  Leap(core::Engine& engine, core::ClockNode& top, Time end, IfMissed usual)
-      : engine_(engine), top_(top), end_(end), usual_(usual) {}
+  Leap(core::Engine& engine, core::ClockNode& top, Time end)
+      : engine_(engine), top_(top), end_(end) {}
 
-  absl::StatusOr<std::vector<EventInfo>> pass() && {
-    find_affected(top_, end_);
-    // The root can only pass an event that is to run by running it.
-    const bool by_running = top_.is_root() && (any_run_ || usual_ == IfMissed::run);
-    for (const Affected& each : affected_) {
-      if (each.policy == IfMissed::once) missed::keep_last_call(engine_, each.event, each.end);
-      if (each.policy == IfMissed::freeze) {
-        missed::postpone(engine_, each.event, each.start, each.end);
-      }
+  absl::Status run() {
+    if (!top_.is_root()) {
+      set_forward();
+      return absl::OkStatus();
     }
-    if (!by_running) set_forward();
-    for (const Affected& each : affected_) {
-      if (each.policy == IfMissed::skip && !missed::go_on_after(engine_, each.event, each.end)) {
-        skipped_.add(each.event);
-      }
+    Scheduler& world = engine_.scheduler();
+    if (world.run_until(end_).reason == StopReason::reached) return absl::OkStatus();
+    return absl::AbortedError(support::cat("the root stopped or waits for input, with ",
+                                           support::format_time(end_ - world.now()),
+                                           " of the downtime left to run"));
+  }
+
+  std::vector<EventInfo> skip() {
+    find_missed(top_, end_);
+    set_forward();
+    missed::SetAside skipped(engine_);
+    for (const auto& [event, end] : missed_) {
+      if (!missed::go_on_after(engine_, event, end)) skipped.add(event);
     }
-    absl::Status status = by_running ? run() : absl::OkStatus();
-    std::vector<EventInfo> cancelled = skipped_.cancel(usual_ == IfMissed::skip);
-    if (top_.is_root() && !by_running) {
+    std::vector<EventInfo> cancelled = skipped.cancel(/*always_ask=*/true);
+    if (top_.is_root()) {
       // What hooks scheduled behind a missed event was offered at that event's time.
       engine_.clocks.for_each_child(
           top_, [&](core::ClockNode& child) { engine_.offers.update_afresh(child); });
     }
-    if (!status.ok()) return status;
     return cancelled;
   }
 
  private:
-  struct Affected {
-    core::Index event;
-    IfMissed policy;
-    /// What its clock reads before the downtime, and after.
-    Time start;
-    Time end;
-  };
-
   // In firing order on each clock, so that those which are moved keep their ties.
-  void find_affected(const core::ClockNode& clock, Time end) {
+  void find_missed(const core::ClockNode& clock, Time end) {
     if (clock.timebase.frozen()) return;
-    const Time start = engine_.clocks.exact(clock);
-    const Time last = std::min(end, never - Time(1));
     std::vector<core::Entry> entries;
     engine_.offers.for_each_event(clock, [&](const core::Entry& entry) {
-      const IfMissed policy = missed::policy_of(engine_, entry.target, usual_);
-      if (entry.time > last && (policy != IfMissed::freeze || entry.time == never)) return;
-      any_run_ = any_run_ || policy == IfMissed::run || policy == IfMissed::once;
-      if (policy != IfMissed::run) entries.push_back(entry);
+      if (entry.time <= end && entry.time != never) entries.push_back(entry);
     });
     std::ranges::sort(entries, queue::before);
-    for (const core::Entry& entry : entries) {
-      affected_.push_back(
-          {entry.target, missed::policy_of(engine_, entry.target, usual_), start, end});
-    }
-    engine_.clocks.for_each_child(clock, [&](core::ClockNode& child) {
-      if (!missed::pass_by(engine_, child, end - start)) {
-        find_affected(child, child.timebase.local_at(end));
-      }
+    for (const core::Entry& entry : entries) missed_.emplace_back(entry.target, end);
+    engine_.clocks.for_each_child(clock, [&](const core::ClockNode& child) {
+      find_missed(child, child.timebase.local_at(end));
     });
   }
 
@@ -93,22 +96,11 @@ class Leap {
     }
   }
 
-  absl::Status run() {
-    skipped_.park();
-    Scheduler& world = engine_.scheduler();
-    if (world.run_until(end_).reason == StopReason::reached) return absl::OkStatus();
-    return absl::AbortedError(support::cat("the root stopped or waits for input, with ",
-                                           support::format_time(end_ - world.now()),
-                                           " of the downtime left to run"));
-  }
-
   core::Engine& engine_;
   core::ClockNode& top_;
   Time end_;
-  IfMissed usual_;
-  bool any_run_ = false;
-  std::vector<Affected> affected_;
-  missed::SetAside skipped_{engine_};
+  /// Each with what its clock reads after the downtime.
+  std::vector<std::pair<core::Index, Time>> missed_;
 };
 
 /// What a clock would pass in a span of the root's time if nothing stood still.
@@ -170,10 +162,13 @@ absl::StatusOr<std::vector<EventInfo>> elapse(const Clock& clock, Duration downt
   }
   if (passage.distance == Time::zero()) return std::vector<EventInfo>();
   if (passage.stands_still || engine.busy() || engine.deferred.has_urgent() ||
-      if_missed == IfMissed::once || if_missed == IfMissed::freeze) {
+      !can_leap(engine, top, if_missed)) {
     return core::catch_up(engine, top, passage.distance, if_missed);
   }
-  return Leap(engine, top, end, if_missed).pass();
+  Leap leap(engine, top, end);
+  if (if_missed == IfMissed::skip) return leap.skip();
+  if (absl::Status status = leap.run(); !status.ok()) return status;
+  return std::vector<EventInfo>();
 }
 
 absl::Status catch_up(const Clock& level, IfMissed if_missed) {

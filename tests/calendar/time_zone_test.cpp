@@ -244,6 +244,15 @@ TEST_F(TimeZoneOptions, BadOnesAreRefusedByName) {
                                          HasSubstr("no rate"), HasSubstr("or start")));
 }
 
+TEST_F(TimeZoneOptions, ARateThatIsSetLaterIsReportedAndUndone) {
+  const GameClock real(world.root(),
+                       {.time_zone = "UTC", .time_source = std::make_shared<ManualTime>()});
+  real.clock().set_rate(60);
+  world.run_for(10s);
+  EXPECT_EQ(real.clock().rate(), 1);
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("keeps the real time")));
+}
+
 TEST_F(TimeZoneOptions, TheDateCannotBeSetAndNothingOutlastsTheGameClock) {
   {
     GameClock real(world.root(),

@@ -132,6 +132,57 @@ TEST_F(EffectDowntime, ARecoveryBeneathAStunIsFrozenWithIt) {
   EXPECT_EQ(notes_until(200s), "hit@120");
 }
 
+// The actor gains 10 s from the haste, and so reads 3,610 s at the end.
+TEST_F(EffectDowntime, TicksAtTheActorsPaceAllowForAHasteThatEndsMeanwhile) {
+  define("haste", {.duration = 10s, .speed = 2, .on_end = [](const auto&, EffectEnd) {}});
+  define("mend", {.tick_every = 2s,
+                  .actor_pace = true,
+                  .on_tick = [this](const auto&, const Event& tick) { note("+", tick.missed()); }});
+  leave();
+  give("mend");
+  give("haste");
+  come_back(3600s, IfMissed::once);
+  EXPECT_EQ(take_notes(), "+1804@3600");
+  EXPECT_EQ(notes_until(3602s), "+0@3602");
+  give("haste");
+  level.pause();
+  come_back(3600s, IfMissed::skip);
+  EXPECT_EQ(notes_until(7204s), "+0@7204");
+}
+
+TEST_F(EffectDowntime, AFrozenRecoveryIsKeptWhateverBecomesOfTheSpeed) {
+  define("spell",
+         {.duration = 10s, .on_end = [](const auto&, EffectEnd) {}, .if_missed = IfMissed::run});
+  define_command("hit", {});
+  leave();
+  for (const Rate speed : {Rate(2), Rate(1, 2), Rate(0)}) {
+    babs().spend(20s);
+    submit("hit");
+    give("spell", {.speed = speed});
+    level.pause();
+    come_back(100s, IfMissed::freeze);
+    EXPECT_EQ(babs().readiness().left, 20s);
+    world.run();
+    EXPECT_THAT(take_notes(), testing::MatchesRegex("hit@(120|240|360)"));
+  }
+}
+
+TEST_F(EffectDowntime, ElapseOnARunningClockEndsASpeedOnTime) {
+  define("haste", {.duration = 1s, .speed = 2, .on_end = [](const auto&, EffectEnd) {}});
+  define_command("dig", {.wind_up = 30s});
+  leave();
+  level.resume();
+  for (const IfMissed policy : {IfMissed::run, IfMissed::skip}) {
+    for (const Clock& clock : {level, world.root()}) {
+      const Pid dig = submit("dig");
+      give("haste");
+      EXPECT_THAT(elapse(clock, 20s, policy).value(), IsEmpty());
+      EXPECT_EQ(world.remaining(dig), 9s);
+      world.run();
+    }
+  }
+}
+
 TEST_F(EffectDowntime, ACommandThatWaitsForACooldownGoesOnAfterwardsWhateverThePolicy) {
   effects->define_cooldown("bolt", {.duration = 5s, .wait = true});
   define_command("bolt", {.wind_up = 1s, .cooldowns = {"bolt"}});

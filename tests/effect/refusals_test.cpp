@@ -105,6 +105,11 @@ TEST_F(EffectRefusals, AnObserverMayLookButNotChange) {
   EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("dispel"), HasSubstr("define")));
 }
 
+TEST_F(EffectRefusals, ACommandCannotNameACooldownTwice) {
+  EXPECT_FALSE(actors->define("quaff", {.cooldowns = {"potion", "potion"}}));
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("'potion' twice")));
+}
+
 TEST_F(EffectRefusals, ASecondSetIsRefusedAndLeavesTheFirstAlone) {
   define("silence", {.blocks = {"spell"}});
   define_command("cast", {.tags = {"spell"}});

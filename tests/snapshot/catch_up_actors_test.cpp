@@ -55,6 +55,18 @@ TEST_F(LevelWithActors, AStunThatEndsMeanwhileIsOverUnlessFrozen) {
   EXPECT_EQ(monster_under(IfMissed::freeze, 20s), "back@100, bite1@130");
 }
 
+TEST_F(LevelWithActors, ASpeedThatChangesMeanwhileDoesNotMoveTheEnd) {
+  const Actor monster = add(1, Control::automatic);
+  world.run_for(15s);
+  monster.set_speed(200);
+  level.after(50s, [&] { monster.set_speed(100); }, {.if_missed = IfMissed::run});
+  take_notes();
+  leave_for(85s);
+  come_back(IfMissed::once);
+  world.run_for(30s);
+  EXPECT_EQ(take_notes(), "bite1@100, bite1@130");
+}
+
 TEST_F(LevelWithActors, AStunThatOutlastsItEndsOnTime) {
   for (const IfMissed choice : {IfMissed::run, IfMissed::once, IfMissed::skip}) {
     EXPECT_EQ(monster_under(choice, 90s), "back@100, bite1@115");

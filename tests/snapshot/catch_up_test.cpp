@@ -269,6 +269,28 @@ TEST_F(CatchingUp, FrozenEventsThatWereJustDueWaitForTheNextRunAndKeepTheirTies)
   EXPECT_EQ(take_notes(), "first@100, second@100, third@100");
 }
 
+TEST_F(CatchingUp, ANewcomerWaitsForTheEndOfAClockThatSlowsDownMeanwhile) {
+  const Clock room = level.add_clock({.rate = 2});
+  level.after(10s, [&] { room.set_rate(1); });
+  leave_for(100s);
+  world.after(0s, [&] {
+    come_back();
+    room.add_clock().after(5s, noting("torch"));
+  });
+  world.run();
+  EXPECT_EQ(take_notes(), "torch@105");
+}
+
+TEST_F(CatchingUp, AClockThatIsMovedOutMeanwhileKeepsWhatWasFrozen) {
+  const Clock cart = level.add_clock();
+  cart.after(5s, noting("wheel"), {.if_missed = IfMissed::freeze});
+  level.after(10s, [&] { cart.move_to(dungeon); });
+  leave_for(100s);
+  come_back();
+  world.run();
+  EXPECT_EQ(take_notes(), "wheel@105");
+}
+
 TEST_F(CatchingUp, UnderOnceAChainOfOneShotEventsRunsItsFirstLinkAndOneAtTheEnd) {
   world.define_kind("link", [&](Event& event) {
     note("link after ", event.elapsed() / 1s);

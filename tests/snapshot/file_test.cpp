@@ -168,6 +168,18 @@ TEST_F(Files, ALinkAndPermissionsAreKeptAndMistakesAreNamed) {
   EXPECT_THAT(write_file(folder / "no" / "such", ""), FailsWith("cannot create"));
 }
 
+TEST_F(Files, AutosaveWaitsUntilCatchingUpIsOver) {
+  int saves = 0;
+  const auto data = [&] { return std::to_string(++saves); };
+  world.every(24h, [] {}, {.transient = true, .if_missed = IfMissed::once});
+  {
+    const Autosave autosave(world, path, {.every = 1h, .data = data});
+    EXPECT_EQ(elapse(world.root(), 72h, IfMissed::run).status(), absl::OkStatus());
+    world.run_for(0s);
+  }
+  EXPECT_EQ(saved_data(), "1");
+}
+
 TEST_F(Files, AutosaveKeepsTheNewestAndReportsWhatItCannotSave) {
   const auto data = [&] { return std::to_string(world.now() / 1s); };
   {
