@@ -10,7 +10,9 @@
 namespace orrery::core {
 
 void PutOff::postpone(Index event, Time start, Time end) {
-  notes_.insert_or_assign(state_.events.pid(event), Note{IfMissed::freeze, end});
+  const Slot& slot = state_.events[event];
+  const Time left = std::max(slot.due, start) - start;
+  notes_.insert_or_assign(state_.events.pid(event), Note{IfMissed::freeze, end, slot.order, left});
   missed::postpone(state_, event, start, end - start);
 }
 
@@ -76,7 +78,10 @@ void PutOff::revise_event(Index event, Time end) {
   Slot& slot = state_.events[event];
   // The layer that has parked an event may have kept the time that it was moved to.
   if (note.choice == IfMissed::freeze ? slot.due >= forecast : slot.due == never) {
-    missed::postpone(state_, event, forecast, end - forecast);
+    // A catch-up within this one may have postponed it by some of the difference already.
+    const bool by_time_left = slot.due != never && slot.order == note.order;
+    missed::postpone(state_, event, forecast,
+                     by_time_left ? later(end, note.due) - slot.due : end - forecast);
     return;
   }
   notes_.erase(found);

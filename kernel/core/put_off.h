@@ -32,7 +32,7 @@ class PutOff {
     Time end;
     /// An event that has another order has run since, or the game has moved it.
     Order order{};
-    // As they were before it was put off.
+    // As they were before it was put off. A frozen event's `due` counts from the start.
     Time due{};
     std::int64_t calls = 0;
     std::int64_t missed = 0;

@@ -446,7 +446,10 @@ TEST(RunnerReplay, ALiveThreadedRunReplaysToTheSameFingerprint) {
 TEST(RunnerWork, ACallFromItsOwnThreadIsRefusedRatherThanLeftToHang) {
   Runner runner;
   runner.start();
-  EXPECT_THAT([&] { runner.call([&] { runner.call([] {}).get(); }).get(); },
+  std::future<void> result = runner.call([&] { runner.call([] {}).get(); });
+  // ThreadSanitizer cannot see the count by which two threads share an exception.
+  runner.stop();
+  EXPECT_THAT([&] { result.get(); },
               ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("own thread")));
 }
 

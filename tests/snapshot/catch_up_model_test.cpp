@@ -117,6 +117,43 @@ TEST_P(CatchingUpAgainstNoPause, MakesTheSameCallsAtTheSameTimes) {
   EXPECT_GT(steady.calls.size(), 30U);
 }
 
+// However the rooms' rates change meanwhile, what was put off lands where it should.
+TEST_P(CatchingUpAgainstNoPause, LeavesEventsInPhaseOrFrozen) {
+  constexpr Time period = 1300ms;
+  BusyLevel left(static_cast<std::uint64_t>(GetParam()));
+  left.level().pause();
+  struct Probe {
+    Clock room;
+    Pid once, skip, freeze;
+  };
+  std::vector<Probe> probes;
+  std::vector<Clock> rooms = left.level().children();
+  while (!rooms.empty()) {
+    const Clock room = rooms.back();
+    rooms.pop_back();
+    if (room.name() != "room") continue;
+    std::ranges::copy(room.children(), std::back_inserter(rooms));
+    const auto add = [&](IfMissed choice) {
+      return room.every(period, [] {}, {.if_missed = choice});
+    };
+    probes.push_back({room, add(IfMissed::once), add(IfMissed::skip), add(IfMissed::freeze)});
+  }
+  left.world.run_for(60s);
+  ASSERT_EQ(catch_up(left.level()), absl::OkStatus());
+  ASSERT_EQ(probes.size(), 4U);
+  for (const Probe& probe : probes) {
+    const auto due = [&](Pid pid) { return left.world.info(pid).value().due; };
+    const Time next = (probe.room.now() / period + 1) * period;
+    for (const Time time : {due(probe.once), due(probe.skip)}) {
+      EXPECT_EQ(time % period, 0s);
+      // It is earlier on a room that stands still or waits for a check, and so owes a call.
+      EXPECT_LE(time, next);
+      EXPECT_GT(probe.room.due_on(time, left.level()), left.level().now());
+    }
+    EXPECT_EQ(due(probe.freeze), probe.room.now() + period);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, CatchingUpAgainstNoPause, ::testing::Range(0, 20));
 
 }  // namespace
