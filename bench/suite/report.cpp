@@ -34,12 +34,9 @@ std::string route_lines(const Results& results, std::span<const Route> table) {
       const double heap = results.ns(route.workload, "baseline", sizes.at(at));
       if (std::isnan(heap / ours)) continue;
       const double target = route.targets.at(at);
-      const double release = route.release.at(at);
-      absl::StrAppendFormat(&lines, "| %-35s | %7d | %9.1f | %7.1f | %5.2f | %6s | %-12s |\n",
+      absl::StrAppendFormat(&lines, "| %-35s | %7d | %9.1f | %7.1f | %5.2f | %6s | %-5s |\n",
                             std::string(route.label), sizes.at(at), ours, heap, heap / ours,
-                            figure(target),
-                            std::isnan(release) ? verdict(target, heap / ours >= target)
-                                                : "release " + figure(release));
+                            figure(target), verdict(target, heap / ours >= target));
     }
   }
   return lines;
@@ -47,16 +44,16 @@ std::string route_lines(const Results& results, std::span<const Route> table) {
 
 void print_routes(const Results& results, std::ostream& out) {
   print_table(
-      "| Route                               | Pending | Orrery ns | Heap ns | Ratio | Target |    "
-      "          |\n"
-      "|-------------------------------------|--------:|----------:|--------:|------:|-------:|----"
-      "----------|\n",
+      "| Route                               | Pending | Orrery ns | Heap ns | Ratio | Target |"
+      "       |\n"
+      "|-------------------------------------|--------:|----------:|--------:|------:|-------:|"
+      "-------|\n",
       route_lines(results, routes), out);
   print_table(
-      "| Operation                           |  Actors | Orrery ns | Heap ns | Ratio | Target |    "
-      "          |\n"
-      "|-------------------------------------|--------:|----------:|--------:|------:|-------:|----"
-      "----------|\n",
+      "| Operation                           |  Actors | Orrery ns | Heap ns | Ratio | Target |"
+      "       |\n"
+      "|-------------------------------------|--------:|----------:|--------:|------:|-------:|"
+      "-------|\n",
       route_lines(results, commands), out);
 }
 

@@ -23,13 +23,11 @@ struct Route {
   std::string_view label;
   /// The least speed, as a multiple of the baseline's.
   Figures targets = no_targets;
-  /// What the first release measured, for a route that has no target.
-  Figures release = no_targets;
 };
 
 inline constexpr std::array routes{
-    Route{"route", "closure", "Unnamed closure on the root", no_targets, {1.4, 4.2, 20}},
-    Route{"route", "confined", "The same, confined to a thread", no_targets, {1.4, 4.2, 20}},
+    Route{"route", "closure", "Unnamed closure on the root"},
+    Route{"route", "confined", "The same, confined to a thread"},
     Route{"route", "clock", "Closure on a clock beneath the root", {1, 3, 8}},
     Route{"route", "named", "Named closure", {1, 3, 8}},
     Route{"route", "kind", "Kind with two packed integers", {1, 2.5, 8}},
