@@ -397,6 +397,7 @@ void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace p
   if (!alive() || !entry.queued()) return;
   const Pin pin(system_.records, entry);
   const Time turn_came = lane_.ready_at;
+  const bool acting = lane_.is_acting(entry);
   leave_queue(entry);
   if (outcome == Outcome::failed && system_.options.idle_for) note_waste(turn_came);
 
@@ -408,6 +409,8 @@ void Flow::finish(Entry& entry, Outcome outcome, const absl::Status& why, Pace p
   }
   if (entry.has_on_done() || command.on_end) tell_end(entry, outcome, why);
   proceed(pace);
+  // A callback of the command may still pin it. Only one that is acting has more to tell.
+  if (!acting) entry.drop_on_done();
 }
 
 void Flow::tell_of_removal() {

@@ -90,6 +90,12 @@ struct alignas(64) Entry {
     if (on_done == nullptr) on_done = std::make_unique<OnDone>();
     *on_done = std::move(given);
   }
+  /// Its destructor is the game's code, so that runs last.
+  void drop_on_done() {
+    if (!has_on_done()) return;
+    const OnDone dropped = std::move(*on_done);
+    set_on_done(nullptr);
+  }
   [[nodiscard]] bool queued() const { return facts.progress != Progress::outside; }
   [[nodiscard]] bool suspended() const { return facts.progress == Progress::suspended; }
 

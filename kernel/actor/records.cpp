@@ -72,7 +72,7 @@ void Records::give_back(Record& record) noexcept {
 }
 
 void Records::give_back(Entry& entry) noexcept {
-  if (entry.has_on_done()) std::exchange(*entry.on_done, nullptr) = nullptr;
+  entry.drop_on_done();
   if (!entry.args.empty()) support::recycle(entry.args);
   entries_.give_back(entry.index);
 }

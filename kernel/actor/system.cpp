@@ -218,6 +218,11 @@ void ActorSystem::remove(Record& record) {
   reconsider_round(*this, round);
   if (Scheduler* const world = scheduler()) world->cancel(record.timers);
   for (Lane* const lane : record.lanes()) Flow(*this, record, *lane).tell_of_removal();
+  // A callback of the actor may still pin it. Only a command that is acting has more to tell.
+  record.find_entry([](Entry& entry) {
+    if (!entry.lane->is_acting(entry)) entry.drop_on_done();
+    return false;
+  });
 }
 
 void ActorSystem::on_clock_paused(Pid clock) {

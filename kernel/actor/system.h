@@ -77,7 +77,10 @@ class ActorSystem final : public Section,
   [[nodiscard]] Record* find(ActorId id) const { return if_alive(records.find(id)); }
   [[nodiscard]] ORRERY_INLINE Record* find(const Actor& actor) const {
     const bool is_moving = moving != nullptr && moving->timers == actor.pid_;
-    return if_alive(is_moving ? moving : records.with_clock(actor.pid_));
+    Record* const record = if_alive(is_moving ? moving : records.with_clock(actor.pid_));
+    // After a load, the pid of a handle from the undone future can be another clock's.
+    return record != nullptr && record->timers == actor.pid_ && record->id == actor.id() ? record
+                                                                                         : nullptr;
   }
   /// The actor that an event or clock lies beneath.
   [[nodiscard]] Record* owner(Pid pid) const;

@@ -199,6 +199,31 @@ TEST_F(Turns, DiscardingTellsTheGameNothingAndLeavesTheQueueMoving) {
   EXPECT_EQ(capture.use_count(), 1);
 }
 
+// A script that awaits the command hears of it by that destructor.
+TEST_F(Turns, DiscardingInTheActorsOwnCallbackDestroysOnDoneAtOnce) {
+  const auto capture = std::make_shared<int>();
+  std::vector<std::int64_t> owners;
+  const auto discard = [&](Pid pid) {
+    EXPECT_TRUE(world.cancel(pid, CancelReason::discarded));
+    owners.push_back(capture.use_count());
+  };
+  const auto await = [&](const Actor& actor, std::string_view command) {
+    const auto done = [&, capture](Outcome, const absl::Status&) { log += "done"; };
+    EXPECT_TRUE(actor.submit(command, {}, {.on_done = done}).ok());
+  };
+  actors.define("doubt", {.on_start = [&](const Action& action) { discard(action.pid()); }});
+  actors.define("vanish", {.effect = [&](Action& action) { discard(action.actor().pid()); }});
+  const Actor monk = actors.add('M');
+  queue(monk, "step");
+  await(monk, "doubt");
+  world.run();
+  queue(monk, "vanish");
+  await(monk, "step");
+  world.run();
+  EXPECT_THAT(owners, ElementsAre(1, 1));
+  EXPECT_EQ(log, "M");
+}
+
 TEST_F(Turns, AMonsterThatDoesNothingSleepsUntilWoken) {
   think = [&](const Actor&) { stamp()(); };
   const Actor sleeper = monster('A', 100);
