@@ -47,7 +47,8 @@ class ORRERY_API Action {
 
   /// For `Command::start_check`: the wind-up does not start, and the check is made again after this
   /// much of the actor's own time. Nothing is owed, so another command can be put ahead of it.
-  void wait(Duration duration) { wait_ = duration.time(); }
+  /// Anywhere else it is an error.
+  void wait(Duration duration);
 
   /// Gives the effect a sub-queue beneath the actor's clock. The command stays in progress until
   /// that is drained, and recovery starts then; cancelling the command ends it. An effect can have
@@ -68,6 +69,7 @@ class ORRERY_API Action {
   std::optional<Time> recovery_;
   Time wait_{};
   bool repeat_ = false;
+  bool in_start_check_ = false;
   bool in_effect_ = false;
 };
 

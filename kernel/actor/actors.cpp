@@ -83,6 +83,14 @@ Input Actors::input(ActorId id, std::string_view command, std::string_view args)
   return {std::string(actor::submit_kind), pack(id, command, args)};
 }
 
+void Action::wait(Duration duration) {
+  if (in_start_check_) {
+    wait_ = duration.time();
+  } else if (const ActorSystem* const system = ActorSystem::behind(actor_)) {
+    system->refuse("wait", "only a command's start_check can make it wait");
+  }
+}
+
 // NOLINTNEXTLINE(*-function-const): only an effect may call it, and a check gets a const Action.
 Clock Action::add_clock(ClockOptions options) {
   return actor::Flow::add_stages(*this, std::move(options));

@@ -66,8 +66,11 @@ bool Flow::passes_start_check(Entry& entry, Pace pace) {
     lane_.enter(Phase::held_back);
     return false;
   }
-  if (verdict.ok() && entry.facts.left < Time::zero())
+  if (verdict.ok() && entry.facts.left < Time::zero()) {
+    action.in_start_check_ = true;
     verdict = verify(command.start_check, action);
+    action.in_start_check_ = false;
+  }
   if (!is_current(entry) || lane_.phase != Phase::starting) return false;
   if (!verdict.ok()) {
     refuse_start(entry, action, verdict, pace);

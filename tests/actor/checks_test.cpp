@@ -75,6 +75,19 @@ TEST_F(Checks, ACommandCanBePutAheadOfOneThatIsHeldBack) {
   EXPECT_THAT(times, ElementsAre(1s, 5s));
 }
 
+TEST_F(Checks, OnlyAStartCheckCanWait) {
+  const auto wait = [](Action& action) { action.wait(5s); };
+  actors.define("late", {.effect = wait});
+  actors.define("barred", {.on_failure = [&](Action& action, const absl::Status&) { wait(action); },
+                           .start_check = [](Action&) { return absl::AbortedError("barred"); }});
+  queue(babs, "late");
+  queue(babs, "barred");
+  queue(babs, "step");
+  world.run();
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("start_check"), HasSubstr("start_check")));
+  EXPECT_THAT(times, ElementsAre(1s));
+}
+
 TEST_F(Checks, ThePeriodicCheckCanEndTheStages) {
   define_channel(true);
   queue(babs, "channel");
