@@ -162,7 +162,7 @@ class ORRERY_API Network {
   bool set_link(std::string_view from, std::string_view to, LinkOptions options);
   /// Loses the messages in one direction, also those on their way if they arrive before `heal`.
   bool cut(std::string_view from, std::string_view to);
-  /// Cuts both directions between these hosts and all others.
+  /// Cuts both directions between these hosts and all others. Each side must have a host.
   bool partition(const std::vector<std::string>& side);
   /// Undoes both. Planned faults run their course.
   void heal();

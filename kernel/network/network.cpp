@@ -87,8 +87,14 @@ bool Network::partition(const std::vector<std::string>& side) {
     return fabric_->find(name, "partition") != nullptr;
   };
   if (!std::ranges::all_of(side, exists)) return false;
+  const auto is_on_side = [&](const Machine& machine) {
+    return std::ranges::find(side, machine.name) != side.end();
+  };
+  if (side.empty() || std::ranges::all_of(fabric_->machines, is_on_side)) {
+    return fabric_->refuse("partition", "it would cut nothing: name the hosts of one side only");
+  }
   for (const Machine& other : fabric_->machines) {
-    if (std::ranges::find(side, other.name) != side.end()) continue;
+    if (is_on_side(other)) continue;
     for (const std::string& name : side) {
       cut(name, other.name);
       cut(other.name, name);

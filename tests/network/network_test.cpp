@@ -239,6 +239,13 @@ TEST_F(Networks, APlannedPartitionCanSplitTheHostsInAnyWay) {
   EXPECT_EQ(notes.sides.size(), 14U);
 }
 
+TEST_F(Networks, APartitionThatWouldCutNothingIsRefused) {
+  EXPECT_FALSE(network.partition({}));
+  EXPECT_FALSE(network.partition({"b", "a"}));
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("cut nothing"), HasSubstr("cut nothing")));
+  EXPECT_TRUE(network.partition({"a", "a"}));
+}
+
 TEST_F(Networks, MistakesAreReportedAndAnEventCanDestroyIt) {
   a.send("z", "");
   EXPECT_EQ(&listener("a"), &a);
