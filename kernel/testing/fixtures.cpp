@@ -48,6 +48,8 @@ WorldTest::WorldTest(std::uint64_t sweep_seed)
 
 WorldTest::~WorldTest() {
   trial_.watch_->check_expected();
+  // It is no failure, since tests that the first release passed must still pass.
+  if (!IsSkipped()) std::cout << trial_.watch_->list_unchecked();
   if (!HasFailure()) return;
   const std::string story = trial_.watch_->story();
   std::cout << (story.empty() ? "" : "The test ended on ") << story << trial_.watch_->leave_trace();

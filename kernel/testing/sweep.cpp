@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -108,6 +109,15 @@ std::string try_seed(const Scenario& scenario, std::uint64_t seed, const SweepOp
                           : std::string();
 }
 
+/// Empty if the run could take the draw as it was pinned, or ended before it.
+std::string why_stale(const Case::Draw& pinned, std::span<const Drawn> stream) {
+  const std::string name = support::quote(pinned.stream);
+  if (stream.empty()) return "nothing draws from " + name;
+  if (pinned.position >= stream.size() || stream[pinned.position].value >= pinned.value) return {};
+  return cat("draw ", pinned.position, " of ", name, " is pinned at ", pinned.value,
+             ", but now goes only to ", stream[pinned.position].value);
+}
+
 }  // namespace
 
 ::testing::AssertionResult sweep(const Scenario& scenario, const SweepOptions& options) {
@@ -159,10 +169,9 @@ std::string try_seed(const Scenario& scenario, std::uint64_t seed, const SweepOp
            << verdict.message << (verdict.faults.empty() ? "" : "Its faults were:\n")
            << list_faults(verdict.faults);
   if (verdict.skipped) return ::testing::AssertionFailure() << "the case was skipped";
-  for (const auto& [stream, draws] : tape) {
-    if (deck.has_drawn_from(stream)) continue;
-    return ::testing::AssertionFailure()
-           << "the case is out of date: nothing draws from " << support::quote(stream);
+  for (const Case::Draw& draw : pinned.draws) {
+    if (const std::string why = why_stale(draw, deck.drawn_from(draw.stream)); !why.empty())
+      return ::testing::AssertionFailure() << "the case is out of date: " << why;
   }
   return ::testing::AssertionSuccess();
 }

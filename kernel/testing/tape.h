@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -35,8 +36,10 @@ class TapeDeck {
 
   [[nodiscard]] std::size_t draws() const { return draws_; }
   [[nodiscard]] bool overran() const { return draws_ == most_draws_; }
-  [[nodiscard]] bool has_drawn_from(const std::string& stream) const {
-    return recorded_.contains(stream) && !recorded_.at(stream).empty();
+  /// What the run was given from that stream. A value of the tape is cut down to its draw's range.
+  [[nodiscard]] std::span<const Drawn> drawn_from(const std::string& stream) const {
+    const auto found = recorded_.find(stream);
+    return found == recorded_.end() ? std::span<const Drawn>() : found->second;
   }
   /// What the run was given, without the zeros at the ends of streams.
   [[nodiscard]] Tape recorded() &&;

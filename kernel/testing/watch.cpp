@@ -76,6 +76,16 @@ void Watch::check_expected() {
   }
 }
 
+std::string Watch::list_unchecked() const {
+  std::string text;
+  for (const Invariant& each : invariants_) {
+    if (each.checked) continue;
+    text += cat("Warning: the invariant ", quote(each.name),
+                " was never checked, since no event ran after it was added.\n");
+  }
+  return text;
+}
+
 std::string Watch::where(std::string_view cancelled) const {
   std::string text;
   if (in_event_ && !brief && !trial_.timeline.events().empty()) {

@@ -26,6 +26,8 @@ class Watch final : private Observer {
   void add_invariant(std::string_view name, std::function<bool()> holds);
   void expect(std::string_view text) { expected_.emplace_back(text); }
   void check_expected();
+  /// A line for each invariant that has proved nothing so far.
+  [[nodiscard]] std::string list_unchecked() const;
 
   /// The last events and the chain of causes, the first time that it is asked, and then nothing.
   /// Nothing either if `failure`, or without one any of the test's, holds the story that was

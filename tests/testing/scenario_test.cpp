@@ -124,6 +124,13 @@ TEST(Scenarios, ACaseWhoseStreamIsGoneIsAFailure) {
               HasSubstr("nothing draws from 'dice'"));
 }
 
+TEST(Scenarios, ACaseWhoseDrawIsOutOfRangeIsAFailure) {
+  const Scenario scenario = [](Trial& trial) { trial.random["die"].between(1, 6); };
+  EXPECT_TRUE(run_case(scenario, {1, false, {{"die", 0, 5}, {"die", 1, 99}}}));
+  EXPECT_THAT(run_case(scenario, {1, false, {{"die", 0, 6}}}).message(),
+              HasSubstr("draw 0 of 'die' is pinned at 6, but now goes only to 5"));
+}
+
 TEST(Shrinking, FindsTheLeastNumberThatFailsAndPinsIt) {
   const Scenario scenario = [](Trial& trial) {
     trial.random["noise"].normal(0.0, 1.0);

@@ -19,6 +19,8 @@ class Fixture : public WorldTest {
   }
   void TestBody() override {}
   using WorldTest::expect_error;
+  using WorldTest::invariant;
+  using WorldTest::world;
 
   int health = 3;
 };
@@ -34,6 +36,19 @@ TEST_F(Fixture, ABrokenInvariantFailsAndStopsTheRun) {
   invariant("healthy", [&] { return health > 1; });
   EXPECT_NONFATAL_FAILURE(world.run(), "'healthy' was broken in event 'poison' (pid 2) at 2s");
   EXPECT_EQ(world.now(), 2s);
+}
+
+TEST_F(Fixture, AnInvariantThatWasNeverCheckedGetsAWarning) {
+  ::testing::internal::CaptureStdout();
+  {
+    Fixture other;
+    other.invariant("early", [] { return true; });
+    other.world.run();
+    other.invariant("late", [] { return false; });
+  }
+  EXPECT_EQ(::testing::internal::GetCapturedStdout(),
+            "Warning: the invariant 'late' was never checked, since no event ran after it was "
+            "added.\n");
 }
 
 TEST_F(Fixture, AnErrorFailsTheTestUnlessItIsExpected) {
