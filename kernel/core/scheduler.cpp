@@ -8,6 +8,7 @@
 #include "core/engine.h"
 #include "core/event_changes.h"
 #include "core/misuse.h"
+#include "core/own_sections.h"
 #include "core/queries.h"
 #include "core/run.h"
 #include "core/schema.h"
@@ -254,8 +255,8 @@ void Scheduler::report(const absl::Status& error) {
 bool Scheduler::add_section(std::string_view name, Section& section) {
   Engine* const engine = Engine::to_change(*this, "add_section");
   if (engine == nullptr || !require_name(*engine, "add_section", name)) return false;
-  if (std::ranges::any_of(engine->sections,
-                          [&](const auto& named) { return named.name == name; })) {
+  if (std::ranges::count(core::own_section::all, name) > 0 ||
+      std::ranges::count(engine->sections, name, &core::State::NamedSection::name) > 0) {
     return engine->refuse(
         absl::StatusCode::kAlreadyExists, "add_section",
         support::cat("this scheduler already has a section named ", support::quote(name)));

@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "core/own_sections.h"
 #include "orrery/bytes.h"
 #include "support/envelope.h"
 #include "support/text.h"
@@ -215,10 +216,12 @@ struct OwnSection {
   std::string (*encode)(const Image&);
   absl::Status (*decode)(ByteReader&, Image&);
 };
-constexpr std::array own_sections{OwnSection{"orrery.events", encode_choices, decode_choices},
-                                  OwnSection{"orrery.kinds", encode_versions, decode_versions},
-                                  OwnSection{"orrery.places", encode_places, decode_places},
-                                  OwnSection{"orrery.ties", encode_ties, decode_ties}};
+constexpr std::array own_sections{
+    OwnSection{core::own_section::events, encode_choices, decode_choices},
+    OwnSection{core::own_section::kinds, encode_versions, decode_versions},
+    OwnSection{core::own_section::places, encode_places, decode_places},
+    OwnSection{core::own_section::ties, encode_ties, decode_ties}};
+static_assert(own_sections.size() == core::own_section::all.size());
 
 absl::Status take_own_section(const OwnSection& own, Snapshot& snapshot) {
   const auto found = std::ranges::find(snapshot.sections, own.name,

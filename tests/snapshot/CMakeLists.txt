@@ -1,1 +1,1 @@
-orrery_test_folder(absl::int128 Boost::headers HIDDEN file_test.cpp)
+orrery_test_folder(absl::int128 Boost::headers HIDDEN file_test.cpp own_sections_test.cpp)

@@ -1,6 +1,5 @@
 #include <tuple>
 
-#include "orrery/section.h"
 #include "orrery/snapshot.h"
 #include "support/noting_world.h"
 
@@ -133,65 +132,6 @@ TEST_F(Missing, AChoiceThatDoesNotExistIsRefused) {
   EXPECT_FALSE(world.define_kind("job", [] {}, {.if_missed = fifth}));
   EXPECT_EQ(take_errors().size(), 3U);
   EXPECT_THAT(elapse(world.root(), 1s, fifth), FailsWith("four choices"));
-}
-
-/// Writes the section of the events' choices, in a world that makes none itself.
-class ForgedChoices : public WorldTest, private Section {
- protected:
-  ForgedChoices() {
-    world.define_kind("job", [this](Event& event) { log += std::to_string(event.missed()); });
-    world.every(1s, Kind{"job"});
-  }
-
-  absl::Status load_with(std::string section) {
-    section_ = std::move(section);
-    world.add_section("orrery.events", *this);
-    const std::string bytes = orrery::save(world).value();
-    world.remove_section(*this);
-    return load(world, bytes).status();
-  }
-
-  static std::string one_event(int position, int self_armed, int if_throws, int if_missed,
-                               std::int64_t missed) {
-    return pack(1, 1, position, self_armed, if_throws, std::optional(if_missed), missed,
-                std::optional<Time>(), std::vector<std::string>(), "", Time(), Time());
-  }
-
- private:
-  absl::StatusOr<std::string> save(const SaveScope& /*scope*/) const override { return section_; }
-  absl::StatusOr<Commit> prepare(std::string_view /*bytes*/, const LoadScope& /*scope*/) override {
-    return absl::UnimplementedError("it only writes");
-  }
-
-  std::string section_;
-};
-
-TEST_F(ForgedChoices, OnesInTheStatedFormatAreTaken) {
-  ASSERT_EQ(load_with(one_event(0, 0, 1, 2, 5)), absl::OkStatus());
-  ASSERT_TRUE(elapse(world.root(), 3s, IfMissed::skip).ok());
-  EXPECT_EQ(log, "7");
-}
-
-TEST_F(ForgedChoices, TheCallsLeftOutCannotOverflow) {
-  ASSERT_EQ(load_with(one_event(0, 0, 0, 2, INT64_MAX)), absl::OkStatus());
-  ASSERT_TRUE(elapse(world.root(), 3s, IfMissed::skip).ok());
-  EXPECT_EQ(log, std::to_string(INT64_MAX));
-}
-
-TEST_F(ForgedChoices, ImpossibleOnesFailTheLoadAndChangeNothing) {
-  const std::string before = orrery::save(world).value();
-  const std::string sound = one_event(0, 0, 0, 0, 0);
-  EXPECT_THAT(load_with(one_event(1, 0, 0, 0, 0)), FailsWith("not there"));
-  EXPECT_THAT(load_with(one_event(0, 1, 0, 0, 0)), FailsWith("impossible option"));
-  EXPECT_THAT(load_with(one_event(0, 0, 2, 0, 0)), FailsWith("impossible option"));
-  EXPECT_THAT(load_with(one_event(0, 0, 0, 4, 0)), FailsWith("impossible option"));
-  EXPECT_THAT(load_with(one_event(0, 0, 0, 0, -1)), FailsWith("negative"));
-  EXPECT_THAT(load_with(pack(2, 0)), FailsWith("newer"));
-  for (const std::string& malformed : {one_event(0, 2, 0, 0, 0), sound + "x",
-                                       sound.substr(0, sound.size() - 1), pack(1, INT64_MAX)}) {
-    EXPECT_THAT(load_with(malformed), FailsWith("orrery.events"));
-  }
-  EXPECT_EQ(orrery::save(world).value(), before);
 }
 
 TEST_F(Missing, OnACrowdedClockAnEventThatIsFrozenAgainRunsOnceAtItsLastTime) {
