@@ -9,6 +9,7 @@
 #include "actor/saved.h"
 #include "actor/system.h"
 #include "actor/turns.h"
+#include "core/names.h"
 #include "support/text.h"
 
 namespace orrery::actor {
@@ -31,6 +32,19 @@ void check_savable(const ActorSystem& system, Record& actor, const SaveScope& sc
   actor.find_entry([&](const Entry& entry) {
     check_on_done(actor, entry, obstacles);
     return false;
+  });
+}
+
+/// For an export that has the actor's own clock and not its timers. The game's events can go alone.
+void check_left_behind(const ActorSystem& system, const Record& actor, const SaveScope& scope,
+                       support::Obstacles& obstacles) {
+  const auto is_the_actors = [&](const EventInfo& event) {
+    return core::is_library_name(event.kind) && scope.contains(event.pid);
+  };
+  if (std::ranges::none_of(system.clock(actor.clock).events(), is_the_actors)) return;
+  obstacles.add("left behind", [&] {
+    return support::cat("it has turns, commands, effects or scripts of actor ", actor.id,
+                        " without the actor: export its timers(), not its clock()");
   });
 }
 
@@ -165,7 +179,12 @@ absl::StatusOr<std::string> ActorSystem::save(const SaveScope& scope) const {
   support::Obstacles obstacles;
   for (const Pid each : scope.clocks) {
     Record* const actor = if_alive(records.with_clock(each));
-    if (actor != nullptr && actor->timers == each) check_savable(*this, *actor, scope, obstacles);
+    if (actor == nullptr) continue;
+    if (actor->timers == each) {
+      check_savable(*this, *actor, scope, obstacles);
+    } else if (!scope.whole && !scope.contains(actor->timers)) {
+      check_left_behind(*this, *actor, scope, obstacles);
+    }
   }
   if (absl::Status status = obstacles.status(); !status.ok()) return status;
   const auto read_clock = [this](Pid pid) {

@@ -144,12 +144,21 @@ TEST_F(SavedEffects, AProgramWithoutEffectsCanDropThemAll) {
   EXPECT_EQ(notes_until(60s), "dig@2");
 }
 
-TEST_F(SavedEffects, AnExportOfAnActorsOwnClockAloneBringsNone) {
+TEST_F(SavedEffects, AnActorsOwnClockIsExportedAloneOnlyWithTheGamesEvents) {
   define("poison", {.duration = 9s, .tick_every = 3s, .actor_pace = true});
-  give("poison");
+  define_command("dig", {.wind_up = 2s});
+  int growls = 0;
+  world.define_kind("growl", [&] { ++growls; });
+  babs().clock().after(1s, Kind{"growl"});
   log_in(export_clock(babs().clock()).value());
-  EXPECT_EQ(notes_until(60s), "tick x1@3, tick x1@6, tick x1@9, poison expired@9");
-  EXPECT_EQ(world.pending(), 0);
+  const auto names_the_cure = FailsWith("export its timers(), not its clock()");
+  submit("dig");
+  EXPECT_THAT(export_clock(babs().clock()), names_the_cure);
+  EXPECT_EQ(notes_until(2s), "dig@2");
+  EXPECT_EQ(growls, 2);
+  give("poison");
+  EXPECT_THAT(export_clock(babs().clock()), names_the_cure);
+  EXPECT_TRUE(export_clock(babs().timers()).ok());
 }
 
 }  // namespace
