@@ -232,7 +232,9 @@ class ORRERY_API Scripts {
 /// the script again, it gives that result without the call. An exception comes out as a
 /// `std::runtime_error` with its message. The label lets a load notice that steps have moved.
 ///
-/// Outside a script that is saved, it only calls `effect`.
+/// One that has a result throws if the journal no longer fits, since it has nothing to give. So a
+/// destructor may call only one that has none. Outside a script that is saved, it only calls
+/// `effect`.
 template <std::invocable Effect>
 auto once(std::string_view label, Effect&& effect) {
   using T = std::remove_cvref_t<std::invoke_result_t<Effect>>;

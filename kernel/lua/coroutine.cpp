@@ -29,8 +29,10 @@ Script<Answer> hear(Listen listen) {
   co_return answer;
 }
 
-Answer answer_for(const Performed& performed) {
+Answer answer_for(ActorId id, const Performed& performed) {
   if (performed) return success();
+  // It goes by the answer, which is the same in a load, when the handle may not be.
+  if (performed.why == Actor().submit({}).status()) return failure(join("there is no actor ", id));
   const bool failed_check = performed.outcome == Outcome::failed;
   return failure(failed_check ? without_traceback(performed.why) : "cancelled");
 }
@@ -48,7 +50,7 @@ Script<> drive(Hook function, std::string name, Payload args) {
     } else if (const auto* listen = std::get_if<Listen>(&*request)) {
       answer = co_await hear(*listen);
     } else if (const auto* deed = std::get_if<Perform>(&*request)) {
-      answer = answer_for(co_await perform(deed->actor, deed->command, deed->args));
+      answer = answer_for(deed->id, co_await perform(deed->actor, deed->command, deed->args));
     } else if (const auto* date = std::get_if<Until>(&*request)) {
       auto wait = until(*date->game, date->when);
       co_await std::move(wait);

@@ -24,6 +24,8 @@ struct Listen {
   std::optional<Time> timeout;
 };
 struct Perform {
+  ActorId id;
+  /// Null if no actor has that id.
   Actor actor;
   std::string command;
   std::string args;

@@ -89,7 +89,7 @@ int perform_command(lua_State* state) {
   auto command = Argument{state, 2, "the command"}.as<std::string>();
   std::string args = bytes_of({state, 3, "the arguments"});
   const Actor actor = script.runtime().world().actors().find(id);
-  return script.ask(state, Perform{actor, std::move(command), std::move(args)});
+  return script.ask(state, Perform{id, actor, std::move(command), std::move(args)});
 }
 
 int restart_script(lua_State* state) {
