@@ -1,11 +1,10 @@
-// An input is a byte of flags and then the body of a file, which gets its header and checksum here.
-
 #include "orrery/snapshot.h"
 
 #include <chrono>
 
 #include "core/ids.h"
 #include "fuzz/numbers.h"
+#include "fuzz/sealed_file.h"
 #include "fuzz/tame_world.h"
 #include "fuzz/target.h"
 #include "orrery/checkpoint.h"
@@ -18,42 +17,8 @@ namespace {
 
 using support::Contents;
 
-namespace flag {
-// With neither of the first two, it is a saved world.
-constexpr unsigned subtree = 1;
-constexpr unsigned recording = 2;
-/// The input has its own header and checksum.
-constexpr unsigned raw = 4;
-constexpr unsigned drop_unknown = 8;
-constexpr unsigned downtime = 16;
-constexpr unsigned meddle = 32;
-constexpr unsigned trim = 64;
-constexpr unsigned keep_transient = 128;
-}  // namespace flag
-
-struct File {
-  explicit File(std::string_view input)
-      : flags(static_cast<std::uint8_t>(input.front())),
-        bytes(has(flag::raw) ? input.substr(1) : support::seal(contents(), input.substr(1))) {}
-
-  [[nodiscard]] bool has(unsigned flag) const { return (flags & flag) != 0; }
-  [[nodiscard]] Contents contents() const {
-    if (has(flag::recording)) return Contents::recording;
-    return has(flag::subtree) ? Contents::subtree : Contents::world;
-  }
-  /// The reverse of the constructor, for bytes that are well sealed.
-  [[nodiscard]] std::string input() const {
-    const std::string_view rest =
-        has(flag::raw) ? bytes : support::unseal(contents(), bytes).value();
-    return static_cast<char>(flags) + std::string(rest);
-  }
-
-  unsigned flags;
-  std::string bytes;
-};
-
 std::string input_of(unsigned flags, std::string bytes) {
-  File file(std::string(1, static_cast<char>(flags)));
+  SealedFile file(std::string(1, static_cast<char>(flags)));
   file.bytes = std::move(bytes);
   return file.input();
 }
@@ -70,7 +35,7 @@ std::string saved(const TameWorld& tame) {
   return *std::move(bytes);
 }
 
-void carry_on(TameWorld& tame, const File& file) {
+void carry_on(TameWorld& tame, const SealedFile& file) {
   tame.inspect();
   if (file.has(flag::downtime)) {
     elapse(tame.world.root(), std::chrono::hours(1), IfMissed::skip).IgnoreError();
@@ -97,7 +62,7 @@ void carry_on(TameWorld& tame, const File& file) {
 
 bool read_snapshot(std::string_view input) {
   if (input.empty()) return false;
-  const File file(input);
+  const SealedFile file(input);
   TameWorld tame;
   add_residents(tame);
   if (file.contents() == Contents::recording) {
@@ -185,7 +150,7 @@ std::vector<std::string> snapshot_seeds() {
 std::string mutate_snapshot(std::string_view input, std::uint64_t seed) {
   Random random(seed);
   if (input.empty() || random.between(0, 1) == 0) return with_another_number(input, random);
-  File file(input);
+  SealedFile file(input);
   absl::StatusOr<detail::snapshot::Snapshot> contents =
       detail::snapshot::decode(file.bytes, file.contents() == Contents::world);
   if (!contents.ok() || contents->sections.empty()) return with_another_number(input, random);

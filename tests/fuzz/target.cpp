@@ -12,6 +12,9 @@ std::span<const Target> targets() {
 #ifdef ORRERY_FUZZ_FORMATS
       calendar_target(),    time_ini_target(), clock_ini_target(),
 #endif
+#ifdef ORRERY_FUZZ_INSPECT
+      inspect_target(),
+#endif
 #ifdef ORRERY_FUZZ_MUD
       telnet_target(),
 #endif

@@ -26,6 +26,7 @@ Target sync_target();
 Target calendar_target();
 Target time_ini_target();
 Target clock_ini_target();
+Target inspect_target();
 Target telnet_target();
 Target lua_payload_target();
 
