@@ -6,7 +6,7 @@ orrery_strict(orrery_bench)
 # Each contender is optimised as it would be in a program of its own.
 set_target_properties(orrery_bench PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(orrery_bench PRIVATE
-  orrery::orrery absl::str_format absl::strings benchmark::benchmark Boost::headers)
+  orrery::orrery absl::str_format absl::strings benchmark::benchmark ${asio_libraries})
 
 if(TARGET orrery::testing)
   target_sources(orrery_bench PRIVATE fixture.cpp)

@@ -1,5 +1,17 @@
 # What the project's own targets have in common. Nothing here reaches a user's targets.
 
+# Whether programs have POSIX's processes, users, sockets and terminals.
+set(has_posix OFF)
+if(UNIX AND NOT EMSCRIPTEN)
+  set(has_posix ON)
+endif()
+
+# What a program that uses Boost.Asio links.
+set(asio_libraries Boost::headers)
+if(WIN32)
+  list(APPEND asio_libraries ws2_32 mswsock)
+endif()
+
 function(orrery_strict target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   if(MSVC)

@@ -1,5 +1,5 @@
-# It uses select() and exec().
-if(NOT UNIX)
+if(NOT has_posix)
+  message(STATUS "Skipping the c_loop sample: it needs POSIX")
   return()
 endif()
 

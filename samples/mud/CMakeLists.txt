@@ -1,3 +1,8 @@
+if(NOT has_posix)
+  message(STATUS "Skipping the MUD sample: it needs POSIX")
+  return()
+endif()
+
 # Everything but main(), so that tests and benchmarks can link it.
 add_library(mud_core STATIC
   game/chase.cpp

@@ -1,3 +1,7 @@
+if(NOT has_posix)
+  message(STATUS "Skipping the roguelike sample: it needs POSIX")
+  return()
+endif()
 set(CURSES_NEED_NCURSES TRUE)
 find_package(Curses QUIET)
 if(NOT CURSES_FOUND)

@@ -1,4 +1,4 @@
-// The sample, as a process. There is nothing to run when the samples are not built.
+// The sample, as a process. It needs the samples to be built, and a POSIX shell.
 #ifdef ORRERY_ALMANAC
 
 #include <sys/wait.h>

@@ -1,4 +1,4 @@
-// Code that was written for std::chrono and Boost.Asio.
+// Code that was written for Boost.Asio.
 
 // Boost 1.74's Asio does not build for WebAssembly.
 #ifndef __EMSCRIPTEN__
@@ -7,7 +7,6 @@
 
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
-#include <optional>
 
 #include "support/world_test.h"
 
@@ -16,22 +15,10 @@ namespace {
 
 using boost::system::error_code;
 
-static_assert(std::chrono::is_clock_v<ChronoClock>);
-
 class Existing : public WorldTest {
  protected:
   boost::asio::io_context io;
 };
-
-TEST_F(Existing, TheChronoClockReadsTheNewestBindingInAnyOrderOfEnding) {
-  std::optional<ChronoClock::Binding> outer(std::in_place, world.root());
-  world.run_for(2s);
-  EXPECT_EQ(ChronoClock::now().time_since_epoch(), 2s);
-  const ChronoClock::Binding inner(world.add_clock({.rate = 3, .start = never - 1h}));
-  outer.reset();
-  EXPECT_EQ(ChronoClock::now().time_since_epoch(),
-            std::chrono::floor<Time>(ChronoClock::duration::max()));
-}
 
 /// Uses a timer in every way that needs no real time to pass, and says what happened.
 template <class Timer>

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "orrery/snapshot.h"
+#include "support/pattern.h"
 #include "support/shell.h"
 #include "support/world_test.h"
 
@@ -98,7 +99,7 @@ class Trade : public ::testing::Test {
 TEST_F(Trade, ItsBugIsShrunkToAFewFaultsAndLeavesATrace) {
   const Finished found = in_folder("ORRERY_SEEDS= ./game_test --gtest_filter='*Sword'");
   EXPECT_EQ(found.status, 1);
-  EXPECT_THAT(found.output, ::testing::ContainsRegex("shrunk from [1-9][0-9] faults to [1-5]:"));
+  EXPECT_THAT(found.output, HasPattern("shrunk from [1-9][0-9] faults to [1-5]:"));
   EXPECT_THAT(read_file(folder / excerpt(found.output, "for Perfetto, is in ", "\n")).value(),
               HasSubstr("fault: "));
 }

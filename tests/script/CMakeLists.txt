@@ -1,4 +1,10 @@
 orrery_test_folder()
+
+if(TARGET mm1)
+  add_test(NAME Mm1.MatchesQueueingTheory COMMAND mm1)
+  set_tests_properties(Mm1.MatchesQueueingTheory PROPERTIES LABELS script)
+endif()
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
@@ -18,8 +24,3 @@ else()
 endif()
 set_tests_properties(Simpy.GivesTheSameTimelines PROPERTIES
   LABELS script SKIP_REGULAR_EXPRESSION "Skipped: SimPy is not installed")
-
-if(TARGET mm1)
-  add_test(NAME Mm1.MatchesQueueingTheory COMMAND mm1)
-  set_tests_properties(Mm1.MatchesQueueingTheory PROPERTIES LABELS script)
-endif()

@@ -4,7 +4,7 @@ set(simulation ${PROJECT_SOURCE_DIR}/bench/sync_accuracy)
 target_sources(sync_test PRIVATE ${simulation}/simulation.cpp)
 target_include_directories(sync_test PRIVATE ${simulation})
 
-if(TARGET time_sync)
+if(TARGET time_sync AND NOT CMAKE_CROSSCOMPILING)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   add_test(NAME TimeSyncSample.TwoProcessesAgreeOverUdp
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/two_processes.py

@@ -36,7 +36,7 @@ if(EMSCRIPTEN)
   add_link_options(-sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_SIZE=1MB)
 endif()
 
-foreach(part FORMATS INSPECT TESTING TESTS)
+foreach(part FORMATS INSPECT SAMPLES TESTING TESTS)
   set(ORRERY_${part} ON)
 endforeach()
 enable_testing()
