@@ -1,5 +1,7 @@
 // Scripts that survive a save.
 
+#include <absl/cleanup/cleanup.h>
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -289,6 +291,30 @@ TEST(SavedScript, AnImportLeavesAStalePidStaleAndBreaksAnAnyWhoseWinnerStayedBeh
             absl::OkStatus());
   abroad->world.run();
   EXPECT_THAT(abroad->errors, ElementsAre(HasSubstr("has been taken back by an import")));
+}
+
+Script<> hold_the_door(int& holders) {
+  ++holders;
+  const absl::Cleanup let_go = [&holders] { --holders; };
+  co_await 1h;
+}
+
+TEST(SavedScript, InALoadTooALosingOperandEndsBeforeTheScriptGoesOn) {
+  const Code code = [](Realm& realm, int /*number*/) -> Script<int> {
+    int holders = 0;
+    // It looks within the expression, while the wait is still there.
+    const auto count_after = [&holders](const auto& /*winner*/) { return holders; };
+    const int left = count_after(co_await any(hold_the_door(holders), 1s));
+    co_await 2s;
+    realm.say(left, " left");
+    co_return 0;
+  };
+  for (const Time cut : {0s, 2s}) {
+    const auto after = realm_with(code);
+    ASSERT_EQ(load(after->world, saved_after(code, cut)).status(), absl::OkStatus());
+    after->world.run();
+    EXPECT_THAT(after->said, ElementsAre("0 left@3"));
+  }
 }
 
 TEST(SavedScript, CannotWaitForWhatASaveWouldLose) {
