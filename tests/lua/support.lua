@@ -32,6 +32,8 @@ function support.refused(part, result, message)
 end
 
 function support.collect()
+  -- LuaJIT's compiled code holds the closures that it was compiled for.
+  if jit then jit.flush() end
   for _ = 1, 4 do collectgarbage() end
 end
 
