@@ -1,6 +1,7 @@
 #include "calendar/saved.h"
 
 #include <optional>
+#include <unordered_set>
 #include <variant>
 
 #include "calendar/years.h"
@@ -142,6 +143,31 @@ absl::StatusOr<Saved> decode(std::string_view bytes) {
   }
   if (absl::Status status = in.finish(); !status.ok()) return status;
   return saved;
+}
+
+absl::Status check_pids(const Saved& saved, std::string_view name, const LoadScope& scope) {
+  using support::cat;
+  const std::optional<LoadScope::Item> clock = scope.find(saved.clock);
+  const bool ended = !saved.clock && scope.whole;
+  if (!ended &&
+      (!clock || !clock->is_clock || clock->name != name || (scope.whole && !clock->parent))) {
+    return absl::DataLossError("its clock is missing or is not its own");
+  }
+  const std::string kind = cat(timetable_prefix, name);
+  std::unordered_set<Pid> seen;
+  for (const auto& [pid, schedule] : saved.schedules) {
+    const std::optional<LoadScope::Item> event = scope.find(pid);
+    if (!event || !seen.insert(pid).second) {
+      return absl::DataLossError(cat("event ", pid.value(), " is missing or listed twice"));
+    }
+    if (event->is_clock || event->parent != saved.clock || event->kind != kind) {
+      return absl::DataLossError(cat("event ", pid.value(), " is not one of its schedules"));
+    }
+    if (schedule.work.payload.size() > max_payload_bytes || is_timetable_kind(schedule.work.kind)) {
+      return absl::DataLossError(cat("the work of event ", pid.value(), " is not allowed"));
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace orrery::calendars

@@ -31,5 +31,7 @@ std::uint64_t hash_details(const Dates& dates);
 std::string encode(const Saved& saved);
 /// Checks the form of the bytes, but not what they say.
 absl::StatusOr<Saved> decode(std::string_view bytes);
+/// Checks the game clock of that name against the file's clocks and events. It needs no calendar.
+absl::Status check_pids(const Saved& saved, std::string_view name, const LoadScope& scope);
 
 }  // namespace orrery::calendars

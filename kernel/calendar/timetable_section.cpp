@@ -1,4 +1,3 @@
-#include <unordered_set>
 #include <utility>
 
 #include "calendar/saved.h"
@@ -23,31 +22,11 @@ absl::Status check_saved(const Saved& saved, const Dates& dates, std::string_vie
             "this program's ",
             quote(calendar.spec().name)));
   }
-  const std::optional<LoadScope::Item> clock = scope.find(saved.clock);
-  const bool ended = !saved.clock && scope.whole;
-  if (!ended &&
-      (!clock || !clock->is_clock || clock->name != name || (scope.whole && !clock->parent))) {
-    return absl::DataLossError("its clock is missing or is not its own");
-  }
   if (saved.origin.time < Time::zero() ||
       calendar.to_seconds(calendar.to_date(saved.origin.second)) != saved.origin.second) {
     return absl::DataLossError("its date is out of range");
   }
-  const std::string kind = cat(timetable_prefix, name);
-  std::unordered_set<Pid> seen;
-  for (const auto& [pid, schedule] : saved.schedules) {
-    const std::optional<LoadScope::Item> event = scope.find(pid);
-    if (!event || !seen.insert(pid).second) {
-      return absl::DataLossError(cat("event ", pid.value(), " is missing or listed twice"));
-    }
-    if (event->is_clock || event->parent != saved.clock || event->kind != kind) {
-      return absl::DataLossError(cat("event ", pid.value(), " is not one of its schedules"));
-    }
-    if (schedule.work.payload.size() > max_payload_bytes || is_timetable_kind(schedule.work.kind)) {
-      return absl::DataLossError(cat("the work of event ", pid.value(), " is not allowed"));
-    }
-  }
-  return absl::OkStatus();
+  return check_pids(saved, name, scope);
 }
 
 /// Whether the week, the seasons or the moons decide its dates.

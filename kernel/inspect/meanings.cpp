@@ -109,18 +109,9 @@ absl::Status Meanings::read_game_clock(std::string_view name, std::string_view b
                                        const LoadScope& scope) {
   absl::StatusOr<calendars::Saved> saved = calendars::decode(bytes);
   if (!saved.ok()) return saved.status();
-  const std::optional<LoadScope::Item> clock = scope.find(saved->clock);
-  if (!clock || !clock->is_clock || clock->name != name) {
-    return absl::DataLossError("its clock is missing or is not its own");
-  }
+  if (absl::Status status = calendars::check_pids(*saved, name, scope); !status.ok()) return status;
   meanings_[saved->clock] = {"calendar", saved->calendar_name};
-  const std::string kind = support::cat(calendars::timetable_prefix, name);
   for (auto& [pid, schedule] : saved->schedules) {
-    const std::optional<LoadScope::Item> event = scope.find(pid);
-    if (!event || event->is_clock || event->parent != saved->clock || event->kind != kind) {
-      return absl::DataLossError(
-          support::cat("event ", pid.value(), " is not one of its schedules"));
-    }
     meanings_[pid] = {"date schedule", std::string(name)};
     scheduled_work_[pid] = std::move(schedule.work);
   }

@@ -1,4 +1,5 @@
 #include "inspect/printed.h"
+#include "orrery/game_clock.h"
 #include "orrery/random.h"
 #include "snapshot/codec.h"
 #include "support/envelope.h"
@@ -58,6 +59,12 @@ TEST_F(InspectDamage, NonsenseWithARightChecksumIsAProblemOrElseLoads) {
     ASSERT_EQ(load(bare, forged, {.if_unknown = IfUnknown::drop}).status(), absl::OkStatus()) << at;
   }
   EXPECT_GT(sound, 100);
+}
+
+TEST_F(InspectDamage, AGameClockThatWasCancelledIsNone) {
+  const GameClock game(world.root());
+  world.cancel(game.clock().pid());
+  EXPECT_THAT(problems_of(saved()), IsEmpty());
 }
 
 TEST_F(InspectDamage, ATruncatedWorldStillGivesItsClocksAndTheOrderOfWhatIsLeft) {
