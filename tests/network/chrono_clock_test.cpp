@@ -7,7 +7,10 @@
 namespace orrery::test {
 namespace {
 
+// libc++ lacks the trait.
+#ifndef _LIBCPP_VERSION
 static_assert(std::chrono::is_clock_v<ChronoClock>);
+#endif
 
 using ChronoClocks = WorldTest;
 
