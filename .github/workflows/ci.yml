@@ -19,6 +19,18 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: ./dev demo --virtual && ./dev test
+  least-compilers:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        compiler: [g++-11, clang++-16]
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates clang-16 g++-11 git
+      - uses: actions/checkout@v4
+      - run: CXX=${{ matrix.compiler }} ./dev test
   ports:
     runs-on: ubuntu-latest
     container: debian:12

@@ -105,24 +105,10 @@ class Records {
   }
   void trim();
 
-  template <class Thing>
-  class Pin {
-   public:
-    ORRERY_INLINE Pin(Records& records, Thing& thing) : records_(records), thing_(thing) {
-      ++thing.pins;
-    }
-    Pin(const Pin&) = delete;
-    Pin& operator=(const Pin&) = delete;
-    ORRERY_INLINE ~Pin() {
-      if (--thing_.pins == 0 && is_over(thing_)) records_.give_back(thing_);
-    }
-
-   private:
-    Records& records_;
-    Thing& thing_;
-  };
-
  private:
+  template <class Thing>
+  friend class Pin;
+
   static bool is_over(const Record& record) { return record.life == Record::Life::removed; }
   static bool is_over(const Entry& entry) { return !entry.queued(); }
   void set_args(Entry& entry, std::string_view args);
@@ -171,6 +157,20 @@ class Records {
 };
 
 template <class Thing>
-using Pin = Records::Pin<Thing>;
+class Pin {
+ public:
+  ORRERY_INLINE Pin(Records& records, Thing& thing) : records_(records), thing_(thing) {
+    ++thing.pins;
+  }
+  Pin(const Pin&) = delete;
+  Pin& operator=(const Pin&) = delete;
+  ORRERY_INLINE ~Pin() {
+    if (--thing_.pins == 0 && Records::is_over(thing_)) records_.give_back(thing_);
+  }
+
+ private:
+  Records& records_;
+  Thing& thing_;
+};
 
 }  // namespace orrery::actor

@@ -8,7 +8,8 @@ function(orrery_require_compiler id least)
   endif()
 endfunction()
 orrery_require_compiler(GNU 11)
-orrery_require_compiler(Clang 14)
+# An older Clang cannot compile libstdc++'s views.
+orrery_require_compiler(Clang 16)
 orrery_require_compiler(AppleClang 15)
 orrery_require_compiler(MSVC 19.30)
 

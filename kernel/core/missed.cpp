@@ -76,7 +76,7 @@ bool keep_last_call(State& state, Index event, Time end, bool continues) {
   if (Extra* const extra = repeating(state, slot)) {
     const Time period = usual_period(state, slot);
     const std::int64_t later_calls = extra->count - extra->calls - 1;
-    last.left_out = std::min((end - slot.due) / period, later_calls);
+    last.left_out = std::min<std::int64_t>((end - slot.due) / period, later_calls);
     // Any sooner, and a short draw would bring another call into the downtime.
     const bool at_end = is_drawn(state, slot) && last.left_out < later_calls;
     last.due = at_end ? end : slot.due + last.left_out * period;
