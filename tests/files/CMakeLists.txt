@@ -1,5 +1,5 @@
 # These need the processes and users of POSIX. tests/ports has those for every platform.
-if(WIN32 OR EMSCRIPTEN)
+if(NOT has_posix)
   return()
 endif()
 orrery_test_folder()

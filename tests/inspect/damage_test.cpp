@@ -1,9 +1,9 @@
+#include "inspect/misprint.h"
 #include "inspect/printed.h"
 #include "orrery/game_clock.h"
 #include "orrery/random.h"
 #include "snapshot/codec.h"
 #include "support/envelope.h"
-#include "support/text.h"
 
 namespace orrery::test {
 namespace {
@@ -24,12 +24,7 @@ std::string flipped(std::string bytes, std::size_t at, std::size_t bit) {
 /// Returns whether there are problems, having checked that both forms can be shown.
 bool prints_with_problems(std::string_view bytes) {
   const inspect::Report report = inspect::examine(bytes, 3);
-  std::ostringstream json;
-  inspect::print_json(json, "file", report);
-  EXPECT_TRUE(Json::accept(json.str())) << json.str();
-  std::stringstream prose;
-  inspect::print_prose(prose, "file", report);
-  for (std::string line; std::getline(prose, line);) EXPECT_EQ(support::printable(line), line);
+  EXPECT_EQ(misprint_in(report), "");
   return !report.problems.empty();
 }
 
